@@ -1,0 +1,17 @@
+call: askApproval
+doc: Ask the user to approve something, from inside one of the plugin's tools. The web UI shows the text in monospace with its lines kept. It is stored in the session log.
+loses: Whatever needs approval is refused.
+browser: approval-panel
+request:
+  reason: {type: string, required: true}
+reply:
+  outcome: Outcome
+  forbidden: {type: boolean, doc: "The session's policy forbids asking, so nobody was asked."}
+shapes:
+  - name: request
+    ran: true
+    needs: [approval.request, approval.overrideOf]
+    adapter: ask-approval
+proof:
+  request: {reason: probe}
+  expect: allowed-once

@@ -1,0 +1,24 @@
+seam: postExecute
+doc: Change or add to a tool's result before the model sees it (tools/post-execute).
+loses: Tool results reach the model unchanged.
+refusable: true
+request:
+  call: ToolCall
+  text: {type: string, doc: "The result's text, as other plugins have left it."}
+  isError: boolean
+  session: Session
+reply:
+  text: {type: string, pointer: true, doc: Replaces the text.}
+  append: {type: string, doc: Added on a line of its own.}
+shapes:
+  - name: waterfall
+    ran: true
+    needs: [tools]
+    adapter: post-execute
+    witness:
+      - {tool: bash, result: {isError: false}}
+proof:
+  tool: bash
+  args: {command: "true", description: probe}
+  reply: {text: replaced-by-contract}
+  expect: replaced-by-contract

@@ -1,0 +1,12 @@
+call: warn
+doc: Warn the user on the harness's stderr. The same text is shown once, until the config changes. It does not wait, so any handler may use it.
+loses: The plugin's warnings are not shown.
+request:
+  text: {type: string, required: true}
+shapes:
+  - name: stderr
+    ran: true
+    adapter: warn
+proof:
+  request: {text: warned-by-contract}
+  expect: warned-by-contract
