@@ -1,0 +1,4 @@
+/** @type {import("../lib/shape.js").Attach} */
+export default function warn(_, seam) {
+  seam.answer = ({ text }) => seam.plugin.advise(text);
+}
