@@ -1,0 +1,87 @@
+// Package check runs a plugin's contract test against an installed harness, and reports on each seam.
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dshgen/dshgen/cmd/dshgen/internal/project"
+)
+
+// Report is the outcome for one plugin.
+type Report struct {
+	Plugin  string `json:"plugin"`
+	OK      bool   `json:"ok"`
+	Harness string `json:"harness,omitempty"`
+	Cordis  string `json:"cordis,omitempty"`
+	Seams   []Seam `json:"seams"`
+	Error   string `json:"error,omitempty"` // the test's output, if it failed before it could judge the seams
+}
+
+// Seam is the outcome of one proof, as the test kit writes it.
+type Seam struct {
+	Seam    string `json:"seam"`
+	By      string `json:"by"`
+	Shape   string `json:"shape,omitempty"`
+	Idle    string `json:"idle,omitempty"`
+	Fired   bool   `json:"fired"`
+	Problem string `json:"problem,omitempty"`
+	Loses   string `json:"loses,omitempty"`
+}
+
+// Run runs the plugin's generated contract test on the harness at dsh.
+func Run(ctx context.Context, plugin *project.Plugin, dsh string) (Report, error) {
+	report := Report{Plugin: plugin.Package.Name, Seams: []Seam{}}
+	scratch, err := os.MkdirTemp("", "dshgen-")
+	if err != nil {
+		return report, err
+	}
+	defer os.RemoveAll(scratch)
+	file := filepath.Join(scratch, "report.json")
+
+	test := exec.CommandContext(ctx, "go", "test", "-count=1", "-vet=off", "-run=^TestContract$", ".")
+	test.Dir = plugin.Dir
+	test.Env = append(os.Environ(), "DSHGEN_DSH="+dsh, "DSHGEN_REQUIRE_HARNESS=1", "DSHGEN_CONTRACT_REPORT="+file)
+	output, failure := test.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](failure); failure != nil && !exited {
+		return report, failure
+	}
+	written, err := os.ReadFile(file)
+	if errors.Is(err, os.ErrNotExist) {
+		report.Error = strings.TrimSpace(string(output))
+		return report, nil
+	} else if err != nil {
+		return report, err
+	}
+	report.OK = failure == nil
+	return report, json.Unmarshal(written, &report)
+}
+
+// Print writes the versions, then a line for each seam.
+func (r Report) Print(w io.Writer) error {
+	if r.Error != "" {
+		_, err := fmt.Fprintf(w, "%s: FAIL: the contract test did not get as far as the seams\n%s\n", r.Plugin, r.Error)
+		return err
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s on harness %s, Cordis %s\n", r.Plugin, r.Harness, r.Cordis)
+	for _, seam := range r.Seams {
+		switch {
+		case seam.Problem != "":
+			fmt.Fprintf(table, "  FAIL\t%s\t%s. %s\n", seam.Seam, seam.Problem, seam.Loses)
+		case seam.Idle != "":
+			fmt.Fprintf(table, "  ok\t%s\tshape %q, not used: %s\n", seam.Seam, seam.Shape, seam.Idle)
+		default:
+			fmt.Fprintf(table, "  ok\t%s\tshape %q, fired by %s\n", seam.Seam, seam.Shape, seam.By)
+		}
+	}
+	return table.Flush()
+}
