@@ -40,7 +40,7 @@ func main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(initCommand(), generateCommand(), diffCommand(), buildCommand(), checkCommand(), seamsCommand())
+	root.AddCommand(initCommand(), generateCommand(), diffCommand(), buildCommand(), checkCommand(), lintCommand(), seamsCommand())
 	os.Exit(report(root.ExecuteC()))
 }
 
