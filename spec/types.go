@@ -46,7 +46,7 @@ func (d *decoder) field(entry yamltree.Entry, owner string, at place) *model.Fie
 	field := &model.Field{Name: d.matching(entry.Key, fieldName), Required: at.required}
 	field.GoName = exported(field.Name)
 	n, nested := entry.Value, place{required: at.required, shared: at.shared}
-	if n.Kind != yamltree.Map || (len(n.Entries) == 1 && slices.Contains(compositeKinds, n.Entries[0].Key.Text)) {
+	if n.Kind != yamltree.Map || (len(n.Entries) == 1 && diag.Nearest(n.Entries[0].Key.Text, compositeKinds) != "") {
 		field.Type = d.typeOf(n, owner+field.GoName, nested)
 		return field
 	}

@@ -2,6 +2,7 @@ package direnv
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,8 +48,8 @@ func pathHazard(rc rcFile) string {
 
 var (
 	ansiCode = regexp.MustCompile(`\x1b\[[0-9;]*m|\x1b\(B`)
-	// The word between the file and the number is "line", in the user's language.
-	bashError = regexp.MustCompile(`^([^\s:+][^:]*): (?:eval: )?\pL+ (\d{1,7}): (.*)`)
+	// direnv has bash write errors as file:line:, which is the same in every language.
+	bashError = regexp.MustCompile(`^([^\s:+][^:]*):(?: ?eval:)?(?: line )?(\d{1,7}): (.*)`)
 	missing   = regexp.MustCompile(`^direnv: env var (\w+) is required`)
 )
 
@@ -58,7 +59,7 @@ var (
 	bashPhrases = []phrase{
 		{"syntax error", "a syntax error"}, {"unexpected EOF", "a syntax error"}, {"here-document", "a here-document that failed"},
 		{"command not found", "a command that was not found"}, {"unbound variable", "an unset variable"},
-		{"No such file", "a missing file"}, {"", "an error"},
+		{"No such file", "a missing file"},
 	}
 	direnvPhrases = []phrase{
 		{"does not exist", "a file that it sources does not exist"}, {"No ancestor", "source_up found no file"},
@@ -85,7 +86,13 @@ func (e export) complaint(rc rcFile) string {
 	for raw := range strings.Lines(e.stderr) {
 		line := ansiCode.ReplaceAllString(raw, "")
 		if match := bashError.FindStringSubmatch(line); match != nil && !strings.Contains(line, "setlocale") {
-			return fmt.Sprintf("bash met %s %s", meaning(match[3], bashPhrases), e.place(match[1], match[2]))
+			// A file is named only if direnv watched it, since the line is the .envrc's to choose.
+			known, file := meaning(match[3], bashPhrases), filepath.Base(match[1])
+			if slices.ContainsFunc(e.watches, func(w watch) bool { return filepath.Base(w.Path) == file }) {
+				return fmt.Sprintf("bash met %s on line %s of %s", cmp.Or(known, "an error"), match[2], file)
+			} else if known != "" {
+				return fmt.Sprintf("bash met %s in code that it loads", known)
+			}
 		}
 		if match := missing.FindStringSubmatch(line); match != nil && bytes.Contains(rc.content, []byte(match[1])) {
 			return "the required variable " + match[1] + " is not set"
@@ -106,15 +113,6 @@ func (e export) complaint(rc rcFile) string {
 // inRed tells direnv's errors from its status lines.
 func inRed(line string) bool {
 	return strings.Contains(line, "\x1b[31m") || strings.Contains(line, "\x1b[38;5;1m")
-}
-
-// place names a file only if direnv watched one of that name, since the rest of the line is the .envrc's to choose.
-func (e export) place(file, line string) string {
-	name := filepath.Base(file)
-	if slices.ContainsFunc(e.watches, func(w watch) bool { return filepath.Base(w.Path) == name }) {
-		return fmt.Sprintf("on line %s of %s", line, name)
-	}
-	return "in code that it loads"
 }
 
 // looksDenied is only a hint: an .envrc can hide a denial, and other errors use the same words.

@@ -30,7 +30,7 @@ export default function checkedTarget(ctx, seam) {
  */
 async function probeDenial(fs) {
   try {
-    await fs.checkedTarget({ targetKey: "/", displayPath: "/" }, { mode: "read-only", workspaceRoot: "/" });
+    await fs.checkedTarget({ targetKey: "/", displayPath: "/" }, { mode: "workspace-write", workspaceRoot: "/tmp" });
     return "no denial";
   } catch (error) {
     return /** @type {any} */ (error)?.code ?? "an error with no code";

@@ -15,10 +15,12 @@ const HELPER = "exec-with-carried-env";
  */
 export function carry(spec, commandAt, { set = {}, unset = [] }, binary) {
   const env = { ...spec.env };
-  for (const name of unset) Object.assign(env, { [`DSH_UNSET_${name}`]: "", [`DSH_SET_${name}`]: undefined });
-  for (const [name, value] of Object.entries(set)) {
-    Object.assign(env, { [`DSH_SET_${name}`]: value, [`DSH_UNSET_${name}`]: undefined });
+  for (const name of unset) {
+    delete env[`DSH_SET_${name}`];
+    env[`DSH_UNSET_${name}`] = "";
   }
+  // The helper lets a set win over an earlier plugin's unset.
+  for (const [name, value] of Object.entries(set)) env[`DSH_SET_${name}`] = value;
   /** @type {string[]} */
   const runner = spec.argv.slice(0, commandAt);
   const command = spec.argv.slice(commandAt);
