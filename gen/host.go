@@ -87,8 +87,10 @@ func onFailure(refuse bool) string {
 // wiringOf puts a shape's wiring in the order in which it happens.
 func wiringOf(shape *model.Shape) object {
 	var wiring object
-	for _, key := range []string{"service", "method", "event", "code", "definition", "handler", "filter", "send", "signal", "apply"} {
-		wiring = wiring.with(key, shape.Wiring[key])
+	for _, key := range []string{"service", "method", "event", "code", "definition", "handler", "default", "filter", "send", "signal", "apply"} {
+		if value, given := shape.Wiring[key]; given {
+			wiring = append(wiring, member{key, value})
+		}
 	}
 	return wiring
 }

@@ -28,7 +28,7 @@ var attachments = []attachment{
 	{kind: "before", keys: []string{"service"}, reads: []string{"args", "agent"}, writes: []string{"args"}},
 	{kind: "after", keys: []string{"service"}, reads: []string{"args", "agent", "result"}, writes: []string{"result"}},
 	{kind: "rescue", keys: []string{"service", "code"}, reads: []string{"args", "agent", "error"}, writes: []string{"result"}},
-	{kind: "register", keys: []string{"service"}, optional: []string{"definition", "handler"}, reads: []string{"args", "agent"}, writes: []string{"result"}},
+	{kind: "register", keys: []string{"service"}, optional: []string{"definition", "handler", "default"}, reads: []string{"args", "agent"}, writes: []string{"result"}},
 	{kind: "listen", optional: []string{"filter"}, reads: []string{"args", "agent"}},
 	{kind: "waterfall", optional: []string{"filter"}, reads: []string{"args", "agent"}, writes: []string{"result"}},
 }
@@ -75,7 +75,7 @@ func (d *decoder) unattached(n *node) {
 		kinds = append(kinds, a.kind)
 	}
 	before := len(d.diags)
-	d.keys(n, nil, slices.Concat(kinds, shapeKeys, []string{"service", "send", "apply", "signal", "code", "filter", "definition", "handler"})...)
+	d.keys(n, nil, slices.Concat(kinds, shapeKeys, []string{"service", "send", "apply", "signal", "code", "filter", "definition", "handler", "default"})...)
 	if len(d.diags) == before {
 		d.diags.Errorf(n.Pos, "missing-key", "the shape does not say how it attaches").Fix("add one of: %s", strings.Join(kinds, ", "))
 	}
@@ -97,6 +97,9 @@ func (d *decoder) wire(n *node, how attachment, shape *model.Shape, s *model.Sea
 		if given := n.Get(key); given != nil {
 			shape.Wiring[key] = d.prose(given)
 		}
+	}
+	if fallback := n.Get("default"); fallback != nil {
+		shape.Wiring["default"] = d.literal(fallback)
 	}
 	if signal := n.Get("signal"); signal != nil {
 		shape.Wiring["signal"] = d.path(signal, how.reads)

@@ -78,8 +78,8 @@ export function contractOrders(ctx) {
 
     /** @param {{ plugin: string, seam: string }} target */
     inspect(target) {
-      const { shape, problem, definition } = seamOf(target);
-      return { shape: shape?.name, idle: shape?.idle, fired, problem, loses: definition.loses };
+      const { shape, problem, lastFailure, definition } = seamOf(target);
+      return { shape: shape?.name, idle: shape?.idle, fired, problem: problem ?? lastFailure, loses: definition.loses };
     },
   };
 }

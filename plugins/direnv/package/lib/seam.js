@@ -36,6 +36,9 @@ export class Seam {
   /** Why the seam does not work, once that is known.
    * @type {string | undefined} */
   problem;
+  /** Why a single call last failed, for contract tests to report.
+   * @type {string | undefined} */
+  lastFailure;
   /** Whether the harness has come through the wrapper since it was attached. */
   reached = false;
   /** Answers Go, if this is a call.
@@ -195,7 +198,8 @@ export class Seam {
   #failed(error) {
     if (error?.code !== Code.unavailable && error?.code !== Code.cancelled) {
       const outcome = this.refuses ? "The tool call is refused." : "The harness behaves as stock for that call.";
-      this.plugin.warn(`seam ${this.name} failed: ${messageOf(error)}. ${outcome}`);
+      this.lastFailure = messageOf(error);
+      this.plugin.warn(`seam ${this.name} failed: ${this.lastFailure}. ${outcome}`);
     }
     if (this.refuses) throw this.refusal(messageOf(error));
     return { [FAILED]: true };

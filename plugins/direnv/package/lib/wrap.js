@@ -11,6 +11,7 @@ const LAYER = Symbol.for("dshgen.layer");
 /**
  * @typedef {(...args: any[]) => any} Method
  * @typedef {(stock: Method, ...args: any[]) => any} Wrapper
+ * @typedef {{ wrapper?: Wrapper, below?: Method }} Layer Spent once it has no wrapper. With no below, the class's method is next.
  */
 
 /**
@@ -45,40 +46,45 @@ function unproxied(service) {
 /**
  * @param {any} raw
  * @param {string} name
- * @param {{ wrapper?: Wrapper, below?: PropertyDescriptor }} layer
+ * @param {Layer} layer
  */
 function install(raw, name, layer) {
-  peel(raw, name);
-  layer.below = Object.getOwnPropertyDescriptor(raw, name);
-  const below = layer.below && raw[name];
+  if (Object.hasOwn(raw, name)) layer.below = raw[name];
 
   /**
    * @this {any} The caller's proxy, which decides whose context the stock method runs in.
    * @param {any[]} args
    */
   function wrapped(...args) {
-    const stock = (below ?? Object.getPrototypeOf(raw)[name]).bind(this);
+    const stock = (layer.below ?? Object.getPrototypeOf(raw)[name]).bind(this);
     if (layer.wrapper) return layer.wrapper(stock, ...args);
     // A stranger that had wrapped on top may have put this spent layer back.
-    peel(raw, name);
+    removeSpent(raw, name);
     return stock(...args);
   }
   raw[name] = Object.assign(wrapped, { [LAYER]: layer });
 
   return () => {
     layer.wrapper = undefined;
-    peel(raw, name);
+    removeSpent(raw, name);
   };
 }
 
 /**
- * Removes spent layers from the top. One under a live layer stays, and passes calls through.
+ * Unlinks the spent layers down to the first stranger's. One that a stranger holds must stay, and passes calls through.
  * @param {any} raw
  * @param {string} name
  */
-function peel(raw, name) {
-  for (let top = raw[name]?.[LAYER]; top && !top.wrapper && Object.hasOwn(raw, name); top = raw[name]?.[LAYER]) {
-    if (top.below) Object.defineProperty(raw, name, top.below);
-    else delete raw[name];
-  }
+function removeSpent(raw, name) {
+  if (!Object.hasOwn(raw, name)) return;
+  const top = firstLive(raw[name]);
+  if (top) raw[name] = top;
+  else delete raw[name];
+  for (let layer = top?.[LAYER]; layer; layer = layer.below?.[LAYER]) layer.below = firstLive(layer.below);
+}
+
+/** @type {(method: any) => any} */
+function firstLive(method) {
+  const layer = method?.[LAYER];
+  return layer && !layer.wrapper ? firstLive(layer.below) : method;
 }

@@ -15,7 +15,7 @@ import { isAsync, wrap } from "./wrap.js";
  * @property {Record<string, string>} apply The field of the reply that goes to each path.
  * @property {string} [signal]
  *
- * @typedef {Paths & { service: string, method: string, code?: string, definition?: object, handler?: string }} OnMethod
+ * @typedef {Paths & { service: string, method: string, code?: string, definition?: object, handler?: string, default?: unknown }} OnMethod
  * @typedef {Paths & { event: string, filter?: Record<string, string> }} OnEvent
  * @typedef {import("./shape.js").Attach} Attach
  */
@@ -78,7 +78,7 @@ export const rescue = (wiring) => (ctx, seam) => {
  */
 export const register = (wiring) => (ctx, seam) => {
   /** @param {any[]} args */
-  const handler = (...args) => consultSync(seam, wiring, { args }).result;
+  const handler = (...args) => consultSync(seam, wiring, { args }).result ?? wiring.default;
   ctx[wiring.service][wiring.method](wiring.handler ? withValue(wiring.definition, wiring.handler, handler) : handler);
 };
 
