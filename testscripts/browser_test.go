@@ -29,7 +29,7 @@ type page struct {
 func openPage(t *testing.T, h *dshtest.Harness) page {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(expect.Program(t, "chromium", "chromium-browser", "google-chrome")),
-		chromedp.UserDataDir(h.Mkdir("browser")), chromedp.Env("HOME="+h.Mkdir("browser-home")), chromedp.WindowSize(1100, 900),
+		chromedp.UserDataDir(h.Mkdir("browser")), chromedp.Env("HOME="+h.Mkdir("browser-home")), chromedp.WindowSize(1100, 1000),
 		chromedp.Flag("lang", "en-US"), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(2*time.Minute))
 	if os.Geteuid() == 0 {

@@ -128,7 +128,9 @@ func TestTheBinaryCannotRun(t *testing.T) {
 		{"is for another platform (darwin/arm64)", func(binary string) { replace(binary, "\xcf\xfa\xed\xfe\x0c\x00\x00\x01", 0o755) }},
 		{"exited with status 7", func(binary string) { replace(binary, "#!/bin/sh\nexit 7\n", 0o755) }},
 		{"is missing", func(binary string) { expect.OK(t, os.Remove(binary)) }},
-		{"built for another platform (plan9-arm)", func(binary string) { expect.OK(t, os.Rename(filepath.Dir(binary), filepath.Join(binary, "../../plan9-arm"))) }},
+		{"built for another platform (plan9-arm)", func(binary string) {
+			expect.OK(t, os.Rename(filepath.Dir(binary), filepath.Join(binary, "../../plan9-arm")))
+		}},
 	} {
 		b.Stop()
 		before := len(b.Warnings())

@@ -78,6 +78,7 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 	p.shows("~/notes")
 	p.press("~/.dsh" + kb.Enter)
 	p.shows("Ignored, because it is the harness home")
+	p.eval("document.activeElement.closest('.dshgen-card').scrollIntoView({block: 'end'})")
 	p.screenshot("settings-card")
 	p.click(`[aria-label="Remove ~/.dsh"]`, "")
 	p.press(kb.Escape)
@@ -104,7 +105,6 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 	p.shows("Loaded: " + rc)
 	p.send("/writable ~/notes")
 	p.shows("Writable: " + notes)
-	p.screenshot("commands")
 
 	p.load()
 	p.pickerSays("Workspace Write Extra")

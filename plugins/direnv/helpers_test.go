@@ -58,9 +58,9 @@ func (f *fixture) project(dir, envrc string) string {
 	return f.Mkdir(dir)
 }
 
-func (f *fixture) open(dir, envrc string, options ...dshtest.SessionOption) *dshtest.Session {
+func (f *fixture) open(dir, envrc string) *dshtest.Session {
 	f.t.Helper()
-	return f.NewSession(append(options, dshtest.In(f.project(dir, envrc)))...)
+	return f.NewSession(dshtest.In(f.project(dir, envrc)))
 }
 
 // approveAll approves every request, and keeps the last prompt.

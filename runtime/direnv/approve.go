@@ -68,7 +68,7 @@ func readForApproval(request AllowRequest, names []string) (rcFile, error) {
 	if !slices.Contains(names, name) {
 		return rcFile{path: path}, fmt.Errorf("direnv loads only files named %s", strings.Join(names, " or "))
 	}
-	if root := paths.Real(request.Within); request.Within != "" && !(paths.Within(path, root) && paths.Within(paths.Real(path), root)) {
+	if root := paths.Real(request.Within); request.Within != "" && (!paths.Within(path, root) || !paths.Within(paths.Real(path), root)) {
 		return rcFile{path: path}, errors.New("it lies or leads outside the workspace; the user can run direnv allow in their own shell")
 	}
 	return readRC(path)
@@ -85,7 +85,9 @@ func allowPrompt(rc rcFile, request AllowRequest, standing State) string {
 	if target := paths.Real(rc.path); target != rc.path {
 		lines = append(lines, "Link to: "+approval.Visible(target))
 	}
-	lines = append(lines, fmt.Sprintf("Size:    %d bytes", len(rc.content)), fmt.Sprintf("SHA-256: %x", sha256.Sum256(rc.content)))
+	// The count of lines tells the reader whether there is more to scroll to.
+	count := len(slices.Collect(bytes.Lines(rc.content)))
+	lines = append(lines, fmt.Sprintf("Size:    %d bytes, %d lines", len(rc.content), count), fmt.Sprintf("SHA-256: %x", sha256.Sum256(rc.content)))
 	if request.Reason != "" {
 		lines = append(lines, fmt.Sprintf("The agent's reason: “%.*s”", longestReason, approval.Visible(request.Reason)))
 	}
@@ -93,7 +95,9 @@ func allowPrompt(rc rcFile, request AllowRequest, standing State) string {
 		lines = append(lines, "You denied this file earlier. Approving it lifts that.")
 	}
 	return strings.Join(append(lines,
-		"The approval lasts until the file changes, and also holds in your own shell, outside any sandbox.",
+		"",
+		"The approval lasts until the file changes.",
+		"It also holds in your own shell, where no sandbox applies.",
 		"It does not cover the files that this one sources: those can change without asking you.",
 		"", preview), "\n")
 }

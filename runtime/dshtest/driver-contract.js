@@ -18,15 +18,16 @@ function seamOf({ plugin, seam }) {
 /** @param {any} ctx */
 export function contractOrders(ctx) {
   let fired = false;
-  /** @type {(() => void) | undefined} */
-  let removeCallTool;
 
   // Calls to the harness are made from inside a tool, as a plugin makes them.
   const callTool = {
     name: "dshtest_call",
     description: "Makes one of a plugin's calls to the harness.",
     parameters: { type: "object", properties: {} },
-    output: { schema: { type: "string" }, render: (/** @type {unknown} */ _, /** @type {string} */ text) => [{ type: "text", text }] },
+    output: {
+      schema: { type: "string" },
+      render: (/** @type {unknown} */ _, /** @type {string} */ text) => [{ type: "text", text }],
+    },
     /** @type {(args: any, exec: any) => Promise<string>} */
     async execute(args, exec) {
       const reply = await seamOf(args).serve(args.request, { agent: exec.agent, signal: exec.signal, exec });
@@ -59,7 +60,7 @@ export function contractOrders(ctx) {
       // One seam that refuses would otherwise fail the proofs of all the others.
       for (const seam of plugin.seams) seam.refuses = false;
       Object.assign(seamOf(proof).options, proof.options);
-      if (seamOf(proof).definition.call) removeCallTool ??= ctx.get("tools").register(callTool);
+      if (seamOf(proof).definition.call && !ctx.get("tools").get(callTool.name)) ctx.get("tools").register(callTool);
       plugin.changed();
     },
 
@@ -70,7 +71,12 @@ export function contractOrders(ctx) {
         await ctx.get("settings").update(id, edits);
         await settle();
         fired ||= pluginOf(id).config !== before;
-        return JSON.stringify(ctx.get("settings").describe?.().find((/** @type {any} */ { ns }) => ns === id));
+        return JSON.stringify(
+          ctx
+            .get("settings")
+            .describe?.()
+            .find((/** @type {any} */ { ns }) => ns === id),
+        );
       } catch (error) {
         return String(error);
       }

@@ -23,7 +23,10 @@ export default function presets(ctx, seam) {
     service.emitCatalogChanged?.();
     if (taken) throw new Error(`expected the preset name "${taken.name}" to be free, found it taken`);
     seam.problem = undefined;
-    refreshPickers(ctx, published.map(({ name }) => name).filter((name) => !known.includes(name)));
+    refreshPickers(
+      ctx,
+      published.map(({ name }) => name).filter((name) => !known.includes(name)),
+    );
   };
 
   ctx.effect(() => () => publish([]));

@@ -28,7 +28,9 @@ export default function settings(ctx, { plugin, shape }) {
 
   // Only what the user overrides is laid over the row, so that a fault in the row is still reported.
   const apply = () => {
-    const overridden = Object.entries(scope.get()).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(base[name]));
+    const overridden = Object.entries(scope.get()).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(base[name]),
+    );
     plugin.reconfigure(Object.fromEntries(overridden));
   };
   ctx.effect(() => scope.watch(apply));

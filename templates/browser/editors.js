@@ -104,8 +104,14 @@ export function editorsFor(React) {
         save(items.filter((_, other) => other !== index));
         document.getElementById(id)?.focus();
       };
-      const reasons = problems.filter((problem) => problem.item === item).map(({ reason }) => h("p", { role: "alert" }, reason));
-      const remove = h("button", { type: "button", disabled, onClick, "aria-label": `Remove ${asTyped(item)}` }, "Remove");
+      const reasons = problems
+        .filter((problem) => problem.item === item)
+        .map(({ reason }) => h("p", { role: "alert" }, reason));
+      const remove = h(
+        "button",
+        { type: "button", disabled, onClick, "aria-label": `Remove ${asTyped(item)}` },
+        "Remove",
+      );
       return h("li", null, h("div", null, h("code", null, asTyped(item)), ...reasons), remove);
     });
     const input = { id, disabled, value: draft, onChange: (/** @type {any} */ event) => setDraft(event.target.value) };

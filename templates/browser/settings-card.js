@@ -28,7 +28,7 @@ const CARD_CSS = `
 .dshgen-field :is(input, select, textarea, form button) { box-sizing: border-box; min-height: 34px; padding: 0 12px; border-radius: 8px; font: inherit;
   color: inherit; border: 1px solid var(--dsw-alias-border-l2); background: var(--dsw-alias-bg-layer-3); }
 .dshgen-field form :is(input, select) { flex: 1; min-width: 0; }
-.dshgen-field [role=switch] { width: 34px; height: 20px; padding: 2px; border-radius: 10px; background: var(--dsw-alias-label-dimmed); }
+.dshgen-field [role=switch] { width: 34px; height: 20px; padding: 2px; border-radius: 10px; background: var(--dsw-alias-label-tertiary); }
 .dshgen-field [role=switch]::before { content: ""; display: block; width: 16px; height: 16px; border-radius: 50%; background: var(--dsw-alias-bg-layer-3); }
 .dshgen-field [aria-checked=true] { background: var(--dsw-alias-label-primary); }
 .dshgen-field [aria-checked=true]::before { margin-left: auto; }
@@ -68,7 +68,8 @@ export const settingsCard = {
         complain("");
         await scope.set(name, value);
         // The write resolves even when the host refuses it.
-        if (JSON.stringify(scope.getSnapshot().user?.[name]) !== JSON.stringify(value)) complain("This could not be saved.");
+        if (JSON.stringify(scope.getSnapshot().user?.[name]) !== JSON.stringify(value))
+          complain("This could not be saved.");
       };
       const reset = async () => {
         complain("");
@@ -77,7 +78,17 @@ export const settingsCard = {
         requestAnimationFrame(() => document.getElementById(id)?.focus());
       };
       const value = snapshot.value[name];
-      const editor = h(editorFor(schema), { key: resets, id, label, schema, value, disabled, problems, save, complain });
+      const editor = h(editorFor(schema), {
+        key: resets,
+        id,
+        label,
+        schema,
+        value,
+        disabled,
+        problems,
+        save,
+        complain,
+      });
       const inline = schema.type === "boolean";
       const overridden = Object.hasOwn(snapshot.user ?? {}, name);
       const reasons = [complaint, ...problems.filter(({ item }) => !item).map(({ reason }) => reason)].filter(Boolean);
@@ -88,7 +99,8 @@ export const settingsCard = {
           "div",
           null,
           h("label", { htmlFor: id }, label),
-          overridden && h("button", { type: "button", disabled, onClick: reset, "aria-label": `Reset ${label}` }, "Reset"),
+          overridden &&
+            h("button", { type: "button", disabled, onClick: reset, "aria-label": `Reset ${label}` }, "Reset"),
           inline && editor,
         ),
         !inline && editor,
@@ -114,7 +126,13 @@ export const settingsCard = {
       }, [open, snapshot.revision]);
       if (snapshot.status !== "ready") return null;
 
-      const chevron = h("path", { d: "M3 5l4 4 4-4", fill: "none", stroke: "currentColor", strokeWidth: 1.3, strokeLinecap: "round" });
+      const chevron = h("path", {
+        d: "M3 5l4 4 4-4",
+        fill: "none",
+        stroke: "currentColor",
+        strokeWidth: 1.3,
+        strokeLinecap: "round",
+      });
       const fields = Object.keys(plugin.settings).map((name) =>
         h(Field, { name, snapshot, problems: problems.filter((/** @type {any} */ { field }) => field === name) }),
       );

@@ -117,7 +117,9 @@ export class Seam {
 
   /** @param {string} cause */
   refusal(cause) {
-    return new Error(`${this.plugin.definition.name} refused this call, because its ${this.name} check failed: ${cause}`);
+    return new Error(
+      `${this.plugin.definition.name} refused this call, because its ${this.name} check failed: ${cause}`,
+    );
   }
 
   /**
@@ -160,7 +162,9 @@ export class Seam {
     } catch (error) {
       const { code, message } = /** @type {import("./bridge.js").BridgeError} */ (error);
       if (code === Code.panicked) this.plugin.warn(`${name} failed: ${message}`);
-      throw code === Code.failed ? error : new Error(`${this.plugin.definition.name} could not run ${name}: ${message}`);
+      throw code === Code.failed
+        ? error
+        : new Error(`${this.plugin.definition.name} could not run ${name}: ${message}`);
     }
   }
 

@@ -9,7 +9,9 @@ const load = async (name) => await import(resolve(`@deepseek-ai/${name}`).replac
 
 // The rest of rc.8 still needs what later releases removed, so that is hidden from installed plugins only.
 function calledByPlugin() {
-  const caller = new Error().stack.split("\n").find((line) => line.includes("file:") && !/later-shapes|\/cordis\//.test(line));
+  const caller = new Error().stack
+    .split("\n")
+    .find((line) => line.includes("file:") && !/later-shapes|\/cordis\//.test(line));
   return caller?.includes("/profiles/");
 }
 
@@ -49,7 +51,8 @@ let prepared;
 shell.confine = () => prepared;
 shell.execute = async function (spec) {
   const confined = spec.sandboxPolicy.mode !== "danger-full-access";
-  prepared = confined && (await this.ctx.sandbox.confine(["bash", "-c", spec.command], spec.sandboxPolicy, spec.signal));
+  prepared =
+    confined && (await this.ctx.sandbox.confine(["bash", "-c", spec.command], spec.sandboxPolicy, spec.signal));
   if (spec.background) return start.call(this, spec);
   const result = run.call(this, spec);
   return { result: () => result };

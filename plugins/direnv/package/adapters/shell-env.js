@@ -23,7 +23,10 @@ export default function shellEnv(ctx, seam) {
   /** @type {(spec: any, agent: any, signal?: AbortSignal) => Promise<{ spec: any, notice?: string }>} */
   const tagged = async (spec, agent, signal) => {
     const { changes, notice } = await ask(spec, spec.workdir, agent, signal);
-    return { spec: changes ? { ...spec, env: { ...spec.env, [tag]: { changes, command: spec.command } } } : spec, notice };
+    return {
+      spec: changes ? { ...spec, env: { ...spec.env, [tag]: { changes, command: spec.command } } } : spec,
+      notice,
+    };
   };
 
   /** @type {(spec: any, commandAt: number, changes: object) => any} */

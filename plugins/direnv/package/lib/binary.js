@@ -29,7 +29,8 @@ export function whyUnusable(binary) {
   if (!isExecutable(binary)) return `its binary ${binary} is not executable`;
   // Node would hand a file that the kernel rejects to /bin/sh.
   const built = builtFor(binary);
-  if (built !== "script" && built !== target) return `its binary ${binary} is for another platform (${built}); ${rebuild}`;
+  if (built !== "script" && built !== target)
+    return `its binary ${binary} is for another platform (${built}); ${rebuild}`;
   return undefined;
 }
 

@@ -21,7 +21,11 @@ export function resolveConfig(definition, row, settings = {}) {
   const given = Object.entries(row ?? {}).map(([name, value]) => [name, isVolatile(value) ? value.get() : value]);
   for (const [name, value] of Object.entries(settings)) {
     if (definition.live.includes(name)) given.push([name, value]);
-    else problems.push({ field: name, reason: `${name}: is not one of the live settings (${definition.live.join(", ")})` });
+    else
+      problems.push({
+        field: name,
+        reason: `${name}: is not one of the live settings (${definition.live.join(", ")})`,
+      });
   }
   const isMap = typeof (row ?? {}) === "object" && !Array.isArray(row);
   const { value, issues } = conform(definition.config, isMap ? Object.fromEntries(given) : row, { strict: true });

@@ -11,9 +11,8 @@ export class DeferredProcess {
   #preparing = new AbortController();
 
   /**
-   * @template T
-   * @param {(signal: AbortSignal) => Promise<{ spec: T, notice?: string }>} prepare
-   * @param {(spec: T) => any} start
+   * @param {(signal: AbortSignal) => Promise<{ spec: object, notice?: string }>} prepare
+   * @param {(spec: object) => any} start
    */
   constructor(prepare, start) {
     this.done = prepare(this.#preparing.signal)

@@ -21,7 +21,10 @@ export default function terminalLease(ctx, seam) {
     if (!terminal.ended) {
       const text = `the persistent terminal of ${terminal.agent.session.id} was ended: ${reason}.`;
       plugin.advise(text);
-      notify(terminal.agent, `[${plugin.definition.name}] The persistent terminal was ended: ${reason}. The next command starts a new one.`);
+      notify(
+        terminal.agent,
+        `[${plugin.definition.name}] The persistent terminal was ended: ${reason}. The next command starts a new one.`,
+      );
       terminal.ended = Promise.resolve(terminal.handle.terminate()).catch(() => {});
     }
     return terminal.ended;
