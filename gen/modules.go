@@ -10,8 +10,8 @@ import (
 
 type module struct{ name, source string }
 
-// relativeImport matches an import statement or a worker's URL, and not an import of types in a comment.
-var relativeImport = regexp.MustCompile(`(?:from |new URL\()"(\.\.?/[\w/-]+\.js)"`)
+// relativeImport matches an import statement, and not an import of types in a comment.
+var relativeImport = regexp.MustCompile(`from "(\.\.?/[\w/-]+\.js)"`)
 
 // withImports reads templates and all that they import, each after its own imports.
 func withImports(names []string) ([]module, error) {

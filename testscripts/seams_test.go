@@ -69,6 +69,19 @@ func TestSeamsAroundAToolCall(t *testing.T) {
 	expect.Lines(t, h.Warnings(), `seam preExecute failed: in its reply, decision: expected one of allow, deny, ask, found "nonsense"`)
 }
 
+// These are several times what a pipe holds, and the pieces end inside characters.
+func TestLargeMessagesArriveWhole(t *testing.T) {
+	h, _ := withEverySeam(t)
+	large := strings.Repeat("€", 300_000)
+	h.Configure("everyseam", dshtest.Map{"motto": large})
+	s := h.NewSession()
+	config, _ := s.Command("/config")
+	expect.Equal(t, strings.Contains(config, large), true)
+	expect.Equal(t, s.Bash("# "+large+" guard-deny"), "Error: guarded")
+	expect.Equal(t, strings.Contains(s.Prompt(), large), true)
+	expect.Lines(t, h.Warnings())
+}
+
 func TestOnlyTheChosenEventsCrossTheBridge(t *testing.T) {
 	h, log := withEverySeam(t)
 	s := h.NewSession()

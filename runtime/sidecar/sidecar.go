@@ -29,7 +29,7 @@ func Main[Config any](name string, configure func(Config) (Routes, error)) {
 	if err == nil {
 		s := newServer(wire, Asked(func(_ context.Context, config Config) (Routes, error) { return configure(config) }))
 		go s.relay(stray)
-		err = s.serve(os.Stdin)
+		err = s.serve(polledStdin())
 	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "[%s] %v\n", name, err)

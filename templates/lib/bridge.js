@@ -1,7 +1,6 @@
-// The main thread's end of the bridge: JSON-RPC to the sidecar, through the worker that owns it.
+// The harness's end of the bridge: JSON-RPC to the sidecar.
 
-import { once } from "node:events";
-import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { Supervisor } from "./supervisor.js";
 
 const SYNC_DEADLINE_MS = 3000;
 
@@ -33,33 +32,28 @@ export class Bridge {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #lastId = 0;
-  /** Which start of the sidecar is up: 0 while none is, and undefined until the first has been tried.
-   * @type {number | undefined} */
-  #epoch;
+  /** To the sidecar, while it is up.
+   * @type {import("./pipes.js").Pipes | undefined} */
+  #pipes;
+  /** Until the first start has succeeded or failed. */
+  #starting = true;
   #started = Promise.withResolvers();
   #closed = false;
-  #arrivals = new Int32Array(new SharedArrayBuffer(4));
   #listener;
-  #port;
-  #worker;
+  #supervisor;
 
   /**
    * @param {string} binary
    * @param {Listener} listener
    */
   constructor(binary, listener) {
-    const { port1, port2 } = new MessageChannel();
     this.#listener = listener;
-    this.#port = port1;
-    this.#worker = new Worker(new URL("./worker.js", import.meta.url), {
-      workerData: { binary, port: port2, arrivals: this.#arrivals },
-      transferList: [port2],
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 1 },
+    this.#supervisor = new Supervisor(binary, {
+      up: (pipes) => this.#up(pipes),
+      down: (cause) => this.#down(cause),
+      line: (line) => this.#dispatch(line),
     });
-    this.#worker.on("error", (error) => this.#down(`its worker thread failed: ${error}`));
-    this.#worker.unref();
-    port1.on("message", (event) => this.#receive(event));
+    void this.#supervisor.start();
   }
 
   /**
@@ -69,7 +63,7 @@ export class Bridge {
    * @returns {Promise<any>}
    */
   async call(method, params, scope) {
-    if (this.#epoch === undefined) await this.#started.promise;
+    if (this.#starting) await this.#started.promise;
     const signal = scope?.signal;
     const cancelled = () => new BridgeError(Code.cancelled, "the call was cancelled");
     if (signal?.aborted) throw cancelled();
@@ -94,7 +88,7 @@ export class Bridge {
    */
   callSync(method, params) {
     const deadline = performance.now() + SYNC_DEADLINE_MS;
-    this.#blockUntil(() => this.#epoch !== undefined, deadline, method);
+    this.#blockUntil(() => !this.#starting, deadline, method);
     /** @type {{ value?: any, error?: Error } | undefined} */
     let outcome;
     /** @type {Pending} */
@@ -112,14 +106,10 @@ export class Bridge {
     return outcome?.value;
   }
 
-  /** Ends the sidecar before its worker, or it would stay behind as a zombie. */
   async close() {
     this.#closed = true;
     this.#down("the plugin was unloaded");
-    if (this.#worker.threadId === -1) return;
-    this.#worker.ref();
-    this.#port.postMessage({ stop: true });
-    await once(this.#worker, "exit").catch(() => {});
+    await this.#supervisor.stop();
   }
 
   /**
@@ -128,21 +118,13 @@ export class Bridge {
    * @param {string} method
    */
   #blockUntil(done, deadline, method) {
-    for (;;) {
-      // The count is read before the drain, so that a message that lands in between ends the wait at once.
-      const seen = Atomics.load(this.#arrivals, 0);
-      for (let next = receiveMessageOnPort(this.#port); next; next = receiveMessageOnPort(this.#port)) {
-        this.#receive(next.message);
-      }
-      if (done()) return;
-      if (Atomics.wait(this.#arrivals, 0, seen, deadline - performance.now()) === "timed-out") {
-        // Left running, a frozen sidecar would cost every later call the deadline again.
-        const cause = `its Go process did not answer ${method} within ${SYNC_DEADLINE_MS / 1000} s`;
-        this.#port.postMessage({ kill: cause });
-        this.#down(cause);
-        return;
-      }
-    }
+    if (done()) return;
+    const { run } = this.#supervisor;
+    const outcome = run?.pipes.blockUntil(done, deadline);
+    // Left running, a frozen sidecar would cost every later call the deadline again.
+    if (outcome === "late") run?.abandon(`its Go process did not answer ${method} within ${SYNC_DEADLINE_MS / 1000} s`);
+    // How it ended is known, and told, once the event loop turns.
+    if (outcome !== "done") throw new BridgeError(Code.unavailable, "its Go process is not running");
   }
 
   /**
@@ -151,11 +133,11 @@ export class Bridge {
    * @param {Pending} pending
    */
   #request(method, params, pending) {
-    if (!this.#epoch) throw new BridgeError(Code.unavailable, "its Go process is not running");
+    if (!this.#pipes) throw new BridgeError(Code.unavailable, "its Go process is not running");
     const id = ++this.#lastId;
     this.#send({ id, method, params });
     this.#pending.set(id, pending);
-    this.#port.ref();
+    this.#holdWhileBusy();
     return id;
   }
 
@@ -163,39 +145,42 @@ export class Bridge {
   #take(id) {
     const pending = this.#pending.get(id);
     this.#pending.delete(id);
-    // An idle bridge must not keep a finished harness alive.
-    if (this.#pending.size === 0) this.#port.unref();
+    this.#holdWhileBusy();
     return pending;
   }
 
-  /** @param {object} message */
-  #send(message, epoch = this.#epoch) {
-    this.#port.postMessage({ epoch, line: `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n` });
+  /** An idle bridge must not keep a finished harness alive. */
+  #holdWhileBusy() {
+    this.#supervisor.run?.child[this.#pending.size > 0 ? "ref" : "unref"]();
   }
 
-  /** @param {{ up?: number, down?: string, line?: string }} event */
-  #receive({ up, down, line }) {
+  /** @param {object} message */
+  #send(message, pipes = this.#pipes) {
+    pipes?.send(JSON.stringify({ jsonrpc: "2.0", ...message }));
+  }
+
+  /** @param {import("./pipes.js").Pipes} pipes */
+  #up(pipes) {
     if (this.#closed) return;
-    if (line !== undefined) this.#dispatch(line);
-    else if (down !== undefined) this.#down(down);
-    else {
-      this.#epoch = up;
-      this.#listener.up();
-      this.#started.resolve(undefined);
-    }
+    this.#pipes = pipes;
+    this.#starting = false;
+    this.#holdWhileBusy();
+    this.#listener.up();
+    this.#started.resolve(undefined);
   }
 
   /** @param {string} cause */
   #down(cause) {
-    this.#epoch = 0;
+    this.#pipes = undefined;
+    this.#starting = false;
     if (!this.#closed) this.#listener.down(cause);
     for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(new BridgeError(Code.unavailable, cause));
-    this.#port.unref();
     this.#started.resolve(undefined);
   }
 
   /** @param {string} line */
   #dispatch(line) {
+    if (this.#closed) return;
     const message = decode(line);
     if (!message) this.#listener.stray(line);
     else if (message.method === "$stdout") this.#listener.stray(String(message.params?.input));
@@ -206,7 +191,7 @@ export class Bridge {
 
   /** @param {{ id?: number, method: string, params?: { input?: any, during: number } }} call */
   async #serve({ id, method, params }) {
-    const epoch = this.#epoch;
+    const asker = this.#pipes;
     const scope = params && this.#pending.get(params.during)?.scope;
     let answer;
     try {
@@ -216,7 +201,7 @@ export class Bridge {
     } catch (error) {
       answer = { error: { code: Code.failed, message: messageOf(error) } };
     }
-    if (id !== undefined) this.#send({ id, ...answer }, epoch);
+    if (id !== undefined) this.#send({ id, ...answer }, asker);
   }
 }
 

@@ -25,3 +25,9 @@ func claimStdout() (wire, stray *os.File, err error) {
 	_, err = wire.WriteString("\n")
 	return wire, stray, err
 }
+
+// polledStdin lets a request's handler start on the thread that read it. A blocking read would have to wake another.
+func polledStdin() *os.File {
+	_ = syscall.SetNonblock(syscall.Stdin, true) // if this fails, reads block, and are only slower
+	return os.NewFile(uintptr(syscall.Stdin), "wire")
+}
