@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -33,12 +34,21 @@ func (p *plugin) query(session Session, dir string) direnv.Query {
 		Executable: p.config.Executable,
 		Timeout:    time.Duration(p.config.ProbeTimeoutMs) * time.Millisecond,
 		NoCache:    !p.config.Cache,
-		Policy:     string(session.Mode),
+		Policy:     policyOf(session),
 	}
 	if p.config.Evaluate != ConfigEvaluateHost {
 		query.Confine = p.confine
 	}
 	return query
+}
+
+// policyOf names all in a session that its sandbox depends on.
+func policyOf(session Session) string {
+	policy := fmt.Sprintf("%q %q %q", session.Workspace, session.Mode, session.Preset)
+	if session.Parent != nil {
+		policy += " under " + policyOf(*session.Parent)
+	}
+	return policy
 }
 
 func (p *plugin) confine(ctx context.Context, argv []string) (direnv.Command, error) {

@@ -107,8 +107,7 @@ func allowPrompt(rc rcFile, request AllowRequest, standing State) string {
 func (r *Resolver) ReloadOnHost(ctx context.Context, q Query, ask Ask) (result Result, before []string, err error) {
 	// Only a run shows which files it reads, and the prompt must list them.
 	last := r.Resolve(ctx, q)
-	q.Confine = nil
-	j, settled := r.prepare(ctx, q)
+	j, settled := r.prepare(q)
 	if settled != nil {
 		return *settled, nil, nil
 	}
@@ -121,7 +120,7 @@ func (r *Resolver) ReloadOnHost(ctx context.Context, q Query, ask Ask) (result R
 		return Result{}, nil, fmt.Errorf("nothing was evaluated on the host: %s changed while the prompt was open", approval.Visible(changed))
 	}
 	ev, _ := r.evaluate(ctx, j)
-	r.keep(ctx, q, j.rc.path, ev)
+	r.keep(ctx, j.rc.path, ev)
 	return ev.Result, last.Exported, nil
 }
 

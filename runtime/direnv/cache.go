@@ -38,27 +38,6 @@ func (ev *evaluation) holdsFor(j job) bool {
 		(ev.expires.IsZero() || time.Now().Before(ev.expires)) && ev.inputs.changed() == ""
 }
 
-func (c *cache) latestCurrent(j job, policy string) *evaluation {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, ev := range []*evaluation{c.entries[j.rc.path], c.latest(j.rc.path, policy)} {
-		if ev.holdsFor(j) {
-			return ev
-		}
-	}
-	return nil
-}
-
-func (c *cache) latest(rc, policy string) *evaluation {
-	var latest *evaluation
-	for _, ev := range c.entries {
-		if ev.RC == rc && ev.policy == policy && (latest == nil || ev.started.After(latest.started)) {
-			latest = ev
-		}
-	}
-	return latest
-}
-
 func (c *cache) put(key string, ev *evaluation) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -77,14 +56,18 @@ func (c *cache) put(key string, ev *evaluation) {
 	}
 }
 
-// forget drops every evaluation of a file, and returns the names that the latest one under a policy exported.
-func (c *cache) forget(rc, policy string) (exported []string) {
+// forget drops every evaluation of a job's file, and returns the names that the job last exported.
+func (c *cache) forget(j job) (exported []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if latest := c.latest(rc, policy); latest != nil {
-		exported = latest.Exported
+	last := c.entries[j.key()]
+	if approved := c.entries[j.rc.path]; approved != nil && (last == nil || approved.started.After(last.started)) {
+		last = approved
 	}
-	maps.DeleteFunc(c.entries, func(_ string, ev *evaluation) bool { return ev.RC == rc })
+	if last != nil {
+		exported = last.Exported
+	}
+	maps.DeleteFunc(c.entries, func(_ string, ev *evaluation) bool { return ev.RC == j.rc.path })
 	return exported
 }
 

@@ -1,6 +1,7 @@
 package direnv
 
 import (
+	"context"
 	"os"
 	"sync"
 	"testing"
@@ -37,6 +38,30 @@ func TestACachedLookupStartsNoProcess(t *testing.T) {
 			}
 		}
 		expect.Equal(t, w.runs(), 2)
+	})
+}
+
+func TestTheSandboxIsAskedForOnlyWhenItMayMatter(t *testing.T) {
+	inWorlds(t, func(t *testing.T, w *world) {
+		w.project("clean", counting)
+		w.project("troubled", counting+"exit 1\n")
+		asked := 0
+		resolve := func(dir, policy, sandbox string) [2]int {
+			q := w.query(dir)
+			q.Policy, q.Confine = policy, func(_ context.Context, argv []string) (Command, error) {
+				asked++
+				return Command{Argv: append([]string{"/usr/bin/env", "SANDBOX=" + sandbox}, argv...)}, nil
+			}
+			w.Resolve(t.Context(), q)
+			return [2]int{asked, w.runs()}
+		}
+		w.resolve("clean")
+		expect.Equal(t, resolve("clean", "one", "narrow"), [2]int{1, 2})
+		expect.Equal(t, resolve("clean", "one", "narrow"), [2]int{1, 2})
+		expect.Equal(t, resolve("clean", "two", "narrow"), [2]int{2, 2})
+		expect.Equal(t, resolve("troubled", "one", "narrow"), [2]int{3, 3})
+		expect.Equal(t, resolve("troubled", "one", "narrow"), [2]int{4, 3})
+		expect.Equal(t, resolve("troubled", "one", "wide"), [2]int{5, 4})
 	})
 }
 

@@ -18,7 +18,6 @@ type evaluation struct {
 	Result
 	content []byte // of the .envrc
 	direnv  string
-	policy  string
 	inputs  inputs
 	started time.Time
 	expires time.Time // zero if only a change of input ends it

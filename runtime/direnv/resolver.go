@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -61,7 +62,7 @@ type Query struct {
 	NoCache    bool
 	// Confine wraps an argv in the caller's sandbox. With nil, the .envrc runs on the host.
 	Confine func(ctx context.Context, argv []string) (Command, error)
-	// Policy names that sandbox, for Peek, which cannot wait for Confine.
+	// Policy names that sandbox. While an evaluation under it has met no trouble, Confine is not asked again.
 	Policy string
 }
 
@@ -71,6 +72,7 @@ type Resolver struct {
 	base      environment // what it would inherit had the harness been started outside any project
 	store     store
 	cache     cache
+	sandboxes sync.Map // sandboxKey to the Command that Confine last gave
 	running   singleflight.Group
 }
 
@@ -88,8 +90,14 @@ func NewResolver(environ []string) *Resolver {
 func (r *Resolver) Resolve(ctx context.Context, q Query) Result {
 	// A caller that joins an evaluation may have changed an input since that began, so it checks again.
 	for attempt := 1; ; attempt++ {
-		j, settled := r.prepare(ctx, q)
+		j, settled := r.prepare(q)
 		if settled != nil {
+			return *settled
+		}
+		if kept := r.cache.current(r.asLastConfined(q, j), !q.NoCache); kept != nil && kept.State == Loaded {
+			return kept.Result
+		}
+		if j, settled = r.confine(ctx, q, j); settled != nil {
 			return *settled
 		}
 		if kept := r.cache.current(j, !q.NoCache); kept != nil {
@@ -113,14 +121,14 @@ func (r *Resolver) start(ctx context.Context, q Query, j job) <-chan singlefligh
 		ev := r.cache.current(j, !q.NoCache)
 		if ev == nil {
 			ev = r.settle(ctx, j)
-			r.keep(ctx, q, j.key(), ev)
+			r.keep(ctx, j.key(), ev)
 		}
 		return ev, nil
 	})
 }
 
-func (r *Resolver) keep(ctx context.Context, q Query, key string, ev *evaluation) {
-	if ev.policy = q.Policy; !errors.Is(ctx.Err(), context.Canceled) {
+func (r *Resolver) keep(ctx context.Context, key string, ev *evaluation) {
+	if !errors.Is(ctx.Err(), context.Canceled) {
 		r.cache.put(key, ev)
 	}
 }
@@ -128,8 +136,11 @@ func (r *Resolver) keep(ctx context.Context, q Query, key string, ev *evaluation
 // Reload evaluates a directory's .envrc again, whether or not an input has changed.
 // It also returns the names that it exported before.
 func (r *Resolver) Reload(ctx context.Context, q Query) (result Result, before []string) {
-	j, settled := r.prepare(ctx, q)
-	before = r.cache.forget(j.rc.path, q.Policy)
+	j, settled := r.prepare(q)
+	before = r.cache.forget(r.asLastConfined(q, j))
+	if settled == nil {
+		j, settled = r.confine(ctx, q, j)
+	}
 	if settled != nil {
 		return *settled, before
 	}
@@ -139,12 +150,11 @@ func (r *Resolver) Reload(ctx context.Context, q Query) (result Result, before [
 
 // Peek returns what is known of a directory without evaluating anything.
 func (r *Resolver) Peek(q Query) Result {
-	q.Confine = nil
-	j, settled := r.prepare(context.Background(), q)
+	j, settled := r.prepare(q)
 	if settled != nil {
 		return *settled
 	}
-	if kept := r.cache.latestCurrent(j, q.Policy); kept != nil {
+	if kept := r.cache.current(r.asLastConfined(q, j), true); kept != nil {
 		return kept.Result
 	}
 	return r.bare(j.rc.path, Pending, "")
@@ -153,8 +163,8 @@ func (r *Resolver) Peek(q Query) Result {
 // Known lists the folders at or below root whose .envrc has been evaluated.
 func (r *Resolver) Known(root string) []string { return r.cache.dirsBelow(root) }
 
-// prepare returns the job for a query, or the result if there is nothing to run.
-func (r *Resolver) prepare(ctx context.Context, q Query) (j job, settled *Result) {
+// prepare returns the job for a query, as it would run on the host, or the result if there is nothing to run.
+func (r *Resolver) prepare(q Query) (j job, settled *Result) {
 	config, configErr := r.store.settings()
 	rc, rcErr := findRC(q.Dir, config.rcNames())
 	j = job{rc: rc, timeout: q.Timeout}
@@ -164,6 +174,7 @@ func (r *Resolver) prepare(ctx context.Context, q Query) (j job, settled *Result
 	}
 	var direnvErr error
 	j.direnv, direnvErr = r.base.lookPath(q.Executable)
+	j.command = Command{Argv: []string{j.direnv, "export", "json"}}
 	for _, err := range []error{rcErr, configErr, direnvErr} {
 		if err != nil {
 			return end(Failed, err.Error())
@@ -172,14 +183,31 @@ func (r *Resolver) prepare(ctx context.Context, q Query) (j job, settled *Result
 	if state := r.store.standing(rc, config); state != Pending {
 		return end(state, "")
 	}
-	j.command = Command{Argv: []string{j.direnv, "export", "json"}}
-	if q.Confine != nil {
-		var err error
-		if j.command, err = q.Confine(ctx, j.command.Argv); err != nil {
-			return end(Failed, "the session's sandbox is not available to evaluate it in")
-		}
-	}
 	return j, nil
+}
+
+type sandboxKey struct{ policy, direnv string }
+
+// confine puts a job into the query's sandbox, or returns the result if it cannot.
+func (r *Resolver) confine(ctx context.Context, q Query, j job) (job, *Result) {
+	if q.Confine == nil {
+		return j, nil
+	}
+	var err error
+	if j.command, err = q.Confine(ctx, j.command.Argv); err != nil {
+		return j, new(r.bare(j.rc.path, Failed, "the session's sandbox is not available to evaluate it in"))
+	}
+	r.sandboxes.Store(sandboxKey{q.Policy, j.direnv}, j.command)
+	return j, nil
+}
+
+// asLastConfined returns a job to look up by, and never to run. It has no command if the policy is new.
+func (r *Resolver) asLastConfined(q Query, j job) job {
+	if q.Confine != nil {
+		last, _ := r.sandboxes.Load(sandboxKey{q.Policy, j.direnv})
+		j.command, _ = last.(Command)
+	}
+	return j
 }
 
 // key is the same for two jobs exactly when they run the same file in the same sandbox, writable directories included.
