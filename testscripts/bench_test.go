@@ -52,17 +52,51 @@ const timedBash = `
 	if (result.value?.exitCode !== 0) throw new Error(JSON.stringify(result.content))
 	const elapsed = performance.now() - start`
 
+// BenchmarkBashCall times a call in two ways: as the model sees it, and the tool's execution alone.
 func BenchmarkBashCall(b *testing.B) {
-	h, bare := withBoth(b), dshtest.New(b)
-	call := func(h *dshtest.Harness, s *dshtest.Session, command string) func() float64 {
-		return func() float64 { return h.Eval(timedBash+"; return elapsed", s.ID, command).(float64) }
+	type subject struct {
+		*dshtest.Harness
+		open    func() *dshtest.Session
+		command string
 	}
-	stock := call(bare, bare.NewSession(), `[ -z "$FROM_ENVRC" ]`)
-	b.Run("active", func(b *testing.B) { compare(b, 500, call(h.Harness, h.open(), `[ -n "$FROM_ENVRC" ]`), stock) })
-	b.Run("idle", func(b *testing.B) { compare(b, 500, call(h.Harness, h.NewSession(), `[ -z "$FROM_ENVRC" ]`), stock) })
-	// A second bare harness shows how much two processes differ by chance.
-	other := dshtest.New(b)
-	b.Run("control", func(b *testing.B) { compare(b, 500, call(other, other.NewSession(), `[ -z "$FROM_ENVRC" ]`), stock) })
+	plain := func(h *dshtest.Harness) subject {
+		return subject{h, func() *dshtest.Session { return h.NewSession() }, `[ -z "$FROM_ENVRC" ]`}
+	}
+	// From the model's making the call to its getting the next request.
+	step := func(of subject) func() float64 {
+		var s *dshtest.Session
+		turns := 0
+		return func() float64 {
+			// A step slows as its session grows.
+			if turns++; turns%20 == 1 {
+				s = of.open()
+			}
+			var asked []time.Time
+			call := dshtest.Step{Tool: "bash", Args: dshtest.Map{"command": of.command, "description": "Bench"}}
+			call.Before = func() { asked = append(asked, time.Now()) }
+			expect.Lacks(b, s.Run(call, call)[0], "exit code")
+			return float64(asked[1].Sub(asked[0])) / float64(time.Millisecond)
+		}
+	}
+	execution := func(of subject) func() float64 {
+		s := of.open()
+		return func() float64 { return of.Eval(timedBash+"; return elapsed", s.ID, of.command).(float64) }
+	}
+	for _, pair := range []struct {
+		name string
+		ours func(*testing.B) subject
+	}{
+		{"active", func(b *testing.B) subject {
+			h := withBoth(b)
+			return subject{h.Harness, h.open, `[ -n "$FROM_ENVRC" ]`}
+		}},
+		{"idle", func(b *testing.B) subject { return plain(withBoth(b).Harness) }},
+		{"control", func(b *testing.B) subject { return plain(dshtest.New(b)) }}, // how much two bare harnesses differ by chance
+	} {
+		// A harness slows as its heap grows, so both of a pair are new.
+		b.Run(pair.name+"-step", func(b *testing.B) { compare(b, 300, step(pair.ours(b)), step(plain(dshtest.New(b)))) })
+		b.Run(pair.name+"-execution", func(b *testing.B) { compare(b, 500, execution(pair.ours(b)), execution(plain(dshtest.New(b)))) })
+	}
 }
 
 func BenchmarkBoot(b *testing.B) {
@@ -126,19 +160,19 @@ func BenchmarkMemory(b *testing.B) {
 			h := withBoth(b)
 			s := h.open()
 			h.probe(s)
-			h.Override(id, dshtest.Map{"disabled": true})
-			metrics, made := map[string]float64{}, 0
 			h.Stop()
+			h.Override(id, dshtest.Map{"disabled": true})
 			s.Resume()
-			h.Override(id, dshtest.Map{"disabled": true, "config": dshtest.Map{}})
+			metrics, made := map[string]float64{}, 0
 			h.Eval(collect)
 			without := residentMB(h.Pid())
 			config := map[string]dshtest.Map{direnvID: {}, extraID: {"extraWritableDirs": []string{h.extra}}}[id]
 			h.Override(id, dshtest.Map{"disabled": false, "config": config})
-			for _, calls := range []int{1000, 10_000} {
+			for _, calls := range []int{1000, 10_000, 100_000} {
 				h.Eval(ask+"; for (let i = 0; i < args[2]; i++) await asks[args[1]]();"+collect, s.ID, id, calls-made)
 				made = calls
 				metrics[fmt.Sprintf("MB-after-%d", calls)] = residentMB(h.Pid()) - without + residentMB(h.sidecar(id))
+				metrics[fmt.Sprintf("harness-heap-MB-after-%d", calls)] = h.Eval("return process.memoryUsage().heapUsed / 1e6").(float64)
 			}
 			metrics["MB-of-sidecar"] = residentMB(h.sidecar(id))
 			report(b, metrics)
