@@ -38,10 +38,11 @@ type decoder struct {
 	diags   diag.List
 	shared  map[string]*model.Type
 	implied map[model.Section]string
+	named   map[string]*model.Seam // each is read once, however often it is listed
 }
 
 func newDecoder(files fs.FS, dir string) *decoder {
-	d := &decoder{files: files, dir: dir}
+	d := &decoder{files: files, dir: dir, named: map[string]*model.Seam{}}
 	d.readCatalogIndex()
 	return d
 }

@@ -105,13 +105,18 @@ func (d *decoder) namedSeam(n *node) *model.Seam {
 	if !d.is(n, yamltree.Scalar) {
 		return nil
 	}
+	key := path.Clean(n.Text)
+	seam, read := d.named[key]
+	if read {
+		return seam
+	}
 	if extension := path.Ext(n.Text); extension == ".yaml" || extension == ".yml" {
-		return d.seamFile(n)
+		seam = d.seamFile(n)
+	} else if name := d.oneOf(n, "seam", catalogNames()...); name != "" {
+		seam = d.catalogSeam(name)
 	}
-	if name := d.oneOf(n, "seam", catalogNames()...); name != "" {
-		return d.catalogSeam(name)
-	}
-	return nil
+	d.named[key] = seam
+	return seam
 }
 
 func (d *decoder) seamFile(n *node) *model.Seam {

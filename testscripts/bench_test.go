@@ -106,7 +106,7 @@ func BenchmarkBoot(b *testing.B) {
 			return timed(h.Start)
 		}
 	}
-	compare(b, 30, boot(withBoth(b).Harness), boot(dshtest.New(b)))
+	compare(b, 60, boot(withBoth(b).Harness), boot(dshtest.New(b)))
 }
 
 // ask makes one of a plugin's seams ask Go, as its wrapper would.

@@ -20,12 +20,12 @@ const (
 
 // Print writes the findings in file order.
 func (l List) Print(w io.Writer, format Format) error {
-	sorted := l.Sorted()
+	sorted := l.Sorted().withBoundedQuotes()
 	if format == JSON {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(append(List{}, sorted...))
+		return encoder.Encode(sorted)
 	}
 	var out strings.Builder
 	for _, d := range sorted {
@@ -37,6 +37,18 @@ func (l List) Print(w io.Writer, format Format) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// withBoundedQuotes drops the source lines past a budget. A file of one long line would otherwise be quoted for each fault.
+func (l List) withBoundedQuotes() List {
+	budget, bounded := 4<<20, make(List, len(l))
+	for i, d := range l {
+		bounded[i] = new(*d)
+		if budget -= len(d.Source); budget < 0 {
+			bounded[i].Source = ""
+		}
+	}
+	return bounded
 }
 
 func (d *Diagnostic) text() string {

@@ -29,28 +29,36 @@ func (r *reader) lex(text string) (token.Tokens, bool) {
 	}
 }
 
-// level is an open block collection.
-type level struct{ column, keys int }
+// level is an open collection.
+type level struct {
+	column, keys int
+	flowMap      bool
+}
 
 func (r *reader) withinLimits(tokens token.Tokens) bool {
-	var blocks []level
-	flows := 0
+	var blocks, flows []level
 	for i, tok := range tokens {
+		keys := 0
 		switch {
 		case tok.Type == token.SequenceStartType || tok.Type == token.MappingStartType:
-			flows++
+			flows = append(flows, level{flowMap: tok.Type == token.MappingStartType})
 		case tok.Type == token.SequenceEndType || tok.Type == token.MappingEndType:
-			flows = max(0, flows-1)
-		case flows == 0 && (tok.Type == token.SequenceEntryType || tok.Type == token.MappingKeyType):
+			flows = flows[:max(0, len(flows)-1)]
+		case len(flows) > 0:
+			// A key here needs no colon.
+			if flows[len(flows)-1].flowMap && tok.Type == token.CollectEntryType {
+				keys = countKey(flows)
+			}
+		case tok.Type == token.SequenceEntryType || tok.Type == token.MappingKeyType:
 			blocks = enter(blocks, tok.Position.Column)
-		case flows == 0 && tok.Type == token.MappingValueType && i > 0:
+		case tok.Type == token.MappingValueType && i > 0:
 			blocks = enter(blocks, tokens[i-1].Position.Column)
-			blocks[len(blocks)-1].keys++
+			keys = countKey(blocks)
 		}
 		switch {
-		case len(blocks)+flows > maxDepth:
+		case len(blocks)+len(flows) > maxDepth:
 			r.tooDeep(tok)
-		case len(blocks) > 0 && blocks[len(blocks)-1].keys > maxKeys:
+		case keys > maxKeys:
 			r.diags.Errorf(r.pos(tok), "too-large", "this map has more keys than the limit of %d", maxKeys)
 		case i >= maxTokens:
 			r.diags.Errorf(r.pos(tok), "too-large", "the file has more YAML tokens than the limit of %d", maxTokens)
@@ -60,6 +68,12 @@ func (r *reader) withinLimits(tokens token.Tokens) bool {
 		return false
 	}
 	return true
+}
+
+// countKey adds a key to the innermost collection, and returns how many that has.
+func countKey(levels []level) int {
+	levels[len(levels)-1].keys++
+	return levels[len(levels)-1].keys
 }
 
 // enter closes the collections to the right of a column, and opens one there if none is.

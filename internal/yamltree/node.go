@@ -54,18 +54,6 @@ func (n *Node) String() string {
 	return n.Text
 }
 
-// Keys returns a map's keys in file order.
-func (n *Node) Keys() []string {
-	if n == nil {
-		return nil
-	}
-	keys := make([]string, len(n.Entries))
-	for i, entry := range n.Entries {
-		keys[i] = entry.Key.Text
-	}
-	return keys
-}
-
 // Walk visits the node and every key and value below it.
 func (n *Node) Walk(visit func(*Node)) {
 	visit(n)

@@ -132,6 +132,10 @@ func (r *reader) syntaxError(err error) {
 	switch {
 	case strings.Contains(at.Source, "\t") || (at.Line > 1 && strings.Contains(r.line(at.Line-1), "\t")):
 		d.Fix(`indent with spaces, and write a tab in a value as "\t"`)
+	case strings.Contains(at.Source+r.line(at.Line-1), "\u00a0"):
+		d.Fix("there is a no-break space (U+00A0) on this line or the one above; replace it with a plain space")
+	case strings.HasPrefix(at.Source, "```"):
+		d.Fix("remove the Markdown fences around the YAML")
 	case strings.Contains(message, "reserved character"):
 		d.Fix("put the value in quotes")
 	case strings.Contains(at.Source, "[]") && !strings.Contains(at.Source, " []"), strings.Contains(at.Source, "[]string"):

@@ -87,6 +87,7 @@ func TestRefusals(t *testing.T) {
 		{"depth through aliases", "a: &a " + nest(40, "") + "\nb: " + nest(40, "*a"), "64 levels"},
 		{"alias bomb", bomb, "budget"},
 		{"long map", longMap.String(), "more keys"},
+		{"long flow map", "{" + strings.ReplaceAll(longMap.String(), "\n", ",") + "}", "more keys"},
 		{"long list", "[" + strings.Repeat("1,", 400_000) + "]", "more YAML tokens"},
 		{"second document", "a: 1\n---\nb: 2\n", "f:2:1: a second YAML document"},
 		{"adjacent markers", "---\n---\nb: 2\n", "f:2:1: a second YAML document"},
@@ -103,11 +104,13 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestTabsGetAHint(t *testing.T) {
-	for _, source := range []string{"a:\n\tb: 1\n", "a: \"x\ty\"\nb: 1\n"} {
+func TestInvisibleAndPastedFaultsAreNamed(t *testing.T) {
+	for source, cause := range map[string]string{
+		"a:\n\tb: 1\n": "tab", "a: \"x\ty\"\nb: 1\n": "tab", "a:\u00a01\nb: 2\n": "no-break space", "```yaml\na: 1\n```\n": "Markdown",
+	} {
 		var diags diag.List
-		if Parse("f", []byte(source), &diags) != nil || !strings.Contains(diags[0].Hint, "tab") {
-			t.Errorf("%q: got %+v", source, diags)
+		if Parse("f", []byte(source), &diags) != nil || !strings.Contains(diags[0].Hint, cause) {
+			t.Errorf("%q: got %+v", source, diags[0])
 		}
 	}
 }
