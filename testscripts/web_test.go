@@ -59,6 +59,13 @@ func (p page) pickerSays(label string) {
 	expect.Eventually(p.t, "the picker says "+label, func() bool { return p.eval("document.querySelector('"+picker+"')?.innerText") == label })
 }
 
+func (p page) pick(label string) {
+	p.t.Helper()
+	p.click(picker, "")
+	p.click("[role=menuitem], [role=menuitemradio], [role=option]", label)
+	p.pickerSays(label)
+}
+
 func TestAPersonUsesBothPlugins(t *testing.T) {
 	b := withBoth(t)
 	b.Configure(extraID, dshtest.Map{})
@@ -67,9 +74,7 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 		"  export PGHOST=localhost  # <b>not</b> production\nfi\nexport SHOP_ENV=development\n")
 	p := b.inBrowser(t)
 
-	p.click(picker, "")
-	p.click("[role=menuitem], [role=menuitemradio], [role=option]", "Workspace Write Extra")
-	p.pickerSays("Workspace Write Extra")
+	p.pick("Workspace Write Extra")
 	expect.Contains(t, p.play(bash("touch ~/notes/early"))()[0], "Read-only file system")
 
 	// From the card's header on, the keyboard is enough.
@@ -108,18 +113,49 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 
 	p.load()
 	p.pickerSays("Workspace Write Extra")
-	for _, mountLate := range []bool{false, true} {
+}
+
+func TestThePickerIsRightAfterARestartAndALateMount(t *testing.T) {
+	b := withBoth(t)
+	p := b.inBrowser(t)
+	p.pick("Workspace Write Extra")
+	p.play(bash("true"))()
+	p.shows("1 turns")
+	restart := func(disabled bool) {
+		b.Eval(`for (const session of ctx.get("sessions").list()) await ctx.get("sessions").flush(session)`)
 		b.Stop()
-		b.Override(extraID, dshtest.Map{"disabled": mountLate})
+		b.Override(extraID, dshtest.Map{"disabled": disabled})
+	}
+	reopen := func(label string) {
+		t.Helper()
 		p.load()
 		p.click("[role=treeitem]", "done")
-		if mountLate {
-			p.shows("Writable: ")
-			p.pickerSays("Workspace Write")
-			b.Override(extraID, dshtest.Map{"disabled": false})
-		}
-		p.pickerSays("Workspace Write Extra")
+		p.shows("Run a command")
+		p.pickerSays(label)
 	}
+	restored := func() bool {
+		return b.Eval(`return ctx.get("agents").list().some(({ session }) => session.events.some(({ type }) => type === "turn/end"))`) == true
+	}
+
+	restart(false)
+	reopen("Workspace Write Extra")
+
+	restart(true)
+	reopen("Workspace Write")
+	expect.Eventually(t, "the session is restored", restored)
+	b.Override(extraID, dshtest.Map{"disabled": false})
+	p.pickerSays("Workspace Write Extra")
+
+	// A page shows the stored log first, so the plugin can also mount between that and the session's restoring.
+	restart(true)
+	b.Eval(`const agents = ctx.get("agents")[Symbol.for("cordis.original")], { resume } = agents
+		globalThis.mayResume = Promise.withResolvers()
+		agents.resume = async function (...args) { await mayResume.promise; return resume.apply(this, args) }`)
+	reopen("Workspace Write")
+	b.Override(extraID, dshtest.Map{"disabled": false})
+	expect.Equal(t, restored(), false)
+	b.Eval("mayResume.resolve()")
+	p.pickerSays("Workspace Write Extra")
 }
 
 func TestTheCardHasAnEditorForEachKindOfField(t *testing.T) {

@@ -25,10 +25,8 @@ export default function presets(ctx, seam) {
     service.emitCatalogChanged?.();
     if (taken) throw new Error(`expected the preset name "${taken.name}" to be free, found it taken`);
     seam.problem = undefined;
-    refreshPickers(
-      ctx,
-      published.map(({ name }) => name).filter((name) => !known.includes(name)),
-    );
+    const added = published.filter(({ name }) => !known.includes(name));
+    for (const session of added.length > 0 ? ctx.sessions.list() : []) refreshPicker(ctx, session, added);
   };
 
   ctx.effect(() => () => publish([]));
@@ -43,6 +41,7 @@ export default function presets(ctx, seam) {
   });
 
   onSessionStart(ctx, ({ session }, source) => {
+    if (source === "resume") refreshPicker(ctx, session, published);
     // Forks and subagents carry on from their parent.
     if (source !== "startup" || session.header.parentSession) return;
     const stock = recordedPreset(ctx, session);
@@ -52,13 +51,13 @@ export default function presets(ctx, seam) {
 }
 
 /**
- * A session restored before its preset existed shows another in the picker, until an event makes that look again.
+ * A page that read a session before its preset existed shows another in the picker, until an event makes it look again.
+ * It may have read the stored log, before the session was restored.
  * @param {any} ctx
- * @param {string[]} added
+ * @param {any} session
+ * @param {Preset[]} presets
  */
-function refreshPickers(ctx, added) {
-  for (const session of added.length > 0 ? ctx.sessions.list() : []) {
-    const preset = recordedPreset(ctx, session);
-    if (preset && added.includes(preset)) session.append("permission/preset", { preset });
-  }
+function refreshPicker(ctx, session, presets) {
+  const preset = recordedPreset(ctx, session);
+  if (presets.some(({ name }) => name === preset)) session.append("permission/preset", { preset });
 }
