@@ -8,9 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dshgen/dshgen/gen/internal/mark"
 )
 
 // Status says how a file on disk differs from what is generated.
@@ -30,9 +31,6 @@ type Change struct {
 	Status   Status
 	Old, New []byte
 }
-
-// ownHeader matches the start of a file that dshgen wrote, in each format's way to comment.
-var ownHeader = regexp.MustCompile(`^\x{feff}?(// |# |<!-- |\{\s+"//": ")` + regexp.QuoteMeta(header))
 
 // Compare lists how a plugin's folder differs from its generated files.
 func (files Files) Compare(dir string) ([]Change, error) {
@@ -67,7 +65,7 @@ func inspect(file string, wanted []byte) (Status, []byte, error) {
 			return "", nil, err
 		}
 	}
-	owned := ownHeader.Match(found) || strings.HasSuffix(file, partialSuffix)
+	owned := mark.On(found) || strings.HasSuffix(file, partialSuffix)
 	switch {
 	case wanted == nil && owned:
 		return Orphaned, found, nil

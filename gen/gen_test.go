@@ -2,15 +2,20 @@ package gen
 
 import (
 	"encoding/json"
+	"go/format"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/dshgen/dshgen/gen/internal/mark"
 	"github.com/dshgen/dshgen/internal/diag"
 	"github.com/dshgen/dshgen/internal/expect"
 	"github.com/dshgen/dshgen/spec"
@@ -27,7 +32,7 @@ func generate(text []byte) (Files, error) {
 // realSpecs returns the specs of the shipped plugins and of the test plugins.
 func realSpecs(t testing.TB) [][]byte {
 	shipped, _ := filepath.Glob("../plugins/*/" + spec.FileName)
-	fixtures, _ := filepath.Glob("../testscripts/testdata/plugins/*/" + spec.FileName)
+	fixtures, _ := filepath.Glob("../testscripts/testdata/*/*/" + spec.FileName)
 	var specs [][]byte
 	for _, file := range append(shipped, fixtures...) {
 		text, err := os.ReadFile(file)
@@ -49,11 +54,26 @@ func TestOutputIsRepeatableAndMarked(t *testing.T) {
 			expect.Equal(t, reflect.DeepEqual(first, again), true)
 		}
 		for name, content := range first {
-			if !ownHeader.Match(content) {
+			if !mark.On(content) {
 				t.Errorf("%s has no header", name)
 			}
 		}
 	}
+}
+
+func TestCarriedPackagesAreFewFormattedFiles(t *testing.T) {
+	files, err := generate([]byte("version: 1\npackage: {name: p, version: 1.0.0}\nid: p\n"))
+	expect.OK(t, err)
+	var carried []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if below, ok := strings.CutPrefix(name, carriedDir+"/"); ok {
+			carried = append(carried, below)
+			formatted, err := format.Source(files[name])
+			expect.OK(t, err)
+			expect.Equal(t, slices.Equal(formatted, files[name]), true)
+		}
+	}
+	expect.Equal(t, strings.Join(carried, " "), "dshtest/dshtest.go pack/pack.go sidecar/sidecar.go sidecar/sidecar_linux.go")
 }
 
 func TestTheSchemaAcceptsRealSpecsAndRejectsTypos(t *testing.T) {

@@ -47,11 +47,11 @@ import { createRequire } from "node:module";
 const yaml = createRequire(realpathSync(process.argv[1]))("js-yaml");
 const read = (name) => readFileSync("package/" + name, "utf8");
 const load = (text) => yaml.load(text, { schema: yaml.JSON_SCHEMA });
-const seam = async (name) => (await import("./package/seams/" + name + ".js")).default.options[name][0];
-const { resolveConfig } = await import("./package/lib/config.js");
-const definition = new Function(read("index.js").match(/^const definition = [^]*?^};$/m)[0].replace(/seams: .*/, "") + "return definition")();
-const card = new Function("load", "settingsCard", "return " + read("client.js").match(/^load\([^]*\);(?=\n}\)\(\);\n$)/m)[0])((plugin) => plugin);
-const [tool, command] = [await seam("tools"), await seam("commands")];
+const { resolveConfig } = await import(process.argv[2]);
+await import("./package/index.js");
+const { definition } = await import("./package/runtime/index.js");
+const card = new Function("window", "browserHalf", "let half; window.__ModuleLoader__ = { load: ({ factory }) => { half = factory() } };" + read("client.js") + "return half")({}, (plugin) => plugin);
+const [tool, command] = ["tools", "commands"].map((name) => definition.seams.find((seam) => seam.name === name).options[name][0]);
 const [row] = load(read("cordis.patch.yml"))[0].insert;
 console.log(JSON.stringify({
   Row: row.id + " " + row.name,
@@ -59,11 +59,15 @@ console.log(JSON.stringify({
   Texts: [JSON.parse(read("package.json")).description, definition.config.properties.func.description, card.description, card.settings.func.default,
     tool.description, tool.parameters.properties.range.default, tool.parameters.properties.range.description, command.description, command.hint],
 }));
-await import("./package/index.js");
 `
+
+// recordingRuntime takes the place of the real one, to get at what the generated entry hands over.
+const recordingRuntime = `export let definition; export const load = (given) => (definition = given, {});`
 
 func TestAnyTextArrivesUnchanged(t *testing.T) {
 	dsh := expect.Program(t, "dsh")
+	configModule, err := filepath.Abs("../templates/core/config.js")
+	expect.OK(t, err)
 	hazards := []string{
 		"*/", "/*", "${x}", "{{x}}", "`", "```", `"`, "'", `\`, "\n", "\r\n", "\t", "\x00", "\x1b", "\x7f", "\u0085", "\u2028", "\ufeff", "😀", "\U000e0001",
 		"\n//go:build ignore\n", "\n+build ignore\n", "\nline x.go:1\n", "</script>", "-->", ": ", " #", "? ", "1e3", "%s", "|",
@@ -75,6 +79,7 @@ func TestAnyTextArrivesUnchanged(t *testing.T) {
 			t.Fatal(err)
 		}
 		files["go.mod"], files["main.go"] = []byte("module example.com/p\n\ngo 1.21\n"), []byte(printDefaults)
+		files["package/runtime/index.js"] = []byte(recordingRuntime)
 		run := func(into any, name string, args ...string) {
 			cmd := exec.Command(name, args...)
 			var stderr strings.Builder
@@ -96,7 +101,7 @@ func TestAnyTextArrivesUnchanged(t *testing.T) {
 			Texts   []string
 		}
 		run(&inGo, "go", "run", ".")
-		run(&inNode, "node", "--input-type=module", "--eval", readBack, dsh)
+		run(&inNode, "node", "--input-type=module", "--eval", readBack, dsh, configModule)
 		want := map[string]any{"func": text, "constructor": map[string]any{text: []any{text}, "__proto__": []any{}}, "class": text, "on": map[string]any{"var": text}}
 		if !reflect.DeepEqual(append(inNode.Configs, inGo), []any{want, want, want}) || inNode.Row != "null @null/true" || len(inNode.Texts) != 9 {
 			t.Fatalf("Go has %q, and Node %q", inGo, inNode)

@@ -4,7 +4,7 @@ package runtime
 import "embed"
 
 // Source holds the sidecar core and the test kit. A plugin outside this module cannot import them,
-// so dshgen writes them into it. Both use the standard library only.
+// so dshgen writes them into it, with the packer that the kit uses. They need the standard library only.
 //
 //go:embed sidecar dshtest
 var Source embed.FS

@@ -75,9 +75,13 @@ var moduleName = syntax{"module name", regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`),
 
 // module reads the name of one of dshgen's own JavaScript modules.
 func (d *decoder) module(n *node) string {
-	if !strings.HasPrefix(n.Pos.File, "(catalog)/") {
-		d.diags.Errorf(n.Pos, "bad-value", "only catalog seams can name a JavaScript module").
-			Fix("attach with before, after, rescue, register, listen or waterfall")
-	}
+	d.catalogOnly(n, "name a JavaScript module")
 	return d.matching(n, moduleName)
+}
+
+func (d *decoder) catalogOnly(n *node, privilege string) {
+	if !strings.HasPrefix(n.Pos.File, "(catalog)/") {
+		d.diags.Errorf(n.Pos, "bad-value", "only catalog seams can %s", privilege).
+			Fix("attach to the harness with before, after, rescue, register, listen, waterfall, prompt or invoke")
+	}
 }

@@ -61,12 +61,12 @@ func (d *decoder) use(n *node) *model.Use {
 	var seam *model.Seam
 	var settings *node
 	switch {
-	case n.Get("seam") != nil:
+	case n.Get("seam") != nil || n.Get("call") != nil:
 		seam = d.ownSeam(n)
 	case n.Kind == yamltree.Map && len(n.Entries) == 1 && slices.Contains(catalogNames(), n.Entries[0].Key.Text):
 		d.diags.Errorf(n.Pos, "unknown-key", "a seam's name is not a key").Fix("write {use: %s, onFailure: …, with: …}", n.Entries[0].Key.Text)
 	case n.Kind == yamltree.Map:
-		d.keys(n, []string{"use"}, "onFailure", "with")
+		d.keys(n, []string{"use"}, "onFailure", "deadline", "with")
 		seam, settings = d.namedSeam(n.Get("use")), n
 	default:
 		seam = d.namedSeam(n)
@@ -75,30 +75,21 @@ func (d *decoder) use(n *node) *model.Use {
 		return nil
 	}
 
-	use := &model.Use{Seam: seam, Refuse: seam.Refuses}
+	use := &model.Use{Seam: seam, Refuse: seam.Refuses, Deadline: seam.DefaultDeadline}
 	if choice := settings.Get("onFailure"); choice != nil {
 		use.Refuse = d.refuses(choice, seam)
 	}
-	with := settings.Get("with")
-	if with == nil {
-		with = &node{Kind: yamltree.Map, Pos: n.Pos}
+	if deadline := settings.Get("deadline"); deadline != nil {
+		use.Deadline = d.deadline(deadline, seam)
 	}
 	before := len(d.diags)
-	use.With = d.objectValue(with, seam.Options)
+	use.With = d.objectValue(orEmptyMap(settings.Get("with"), n), seam.Options)
 	for _, fault := range d.diags[before:] {
 		if fault.Code == "missing-key" {
 			fault.Fix("write {use: %s, with: {…}}; dshgen seams %[1]s explains the options", seam.Name)
 		}
 	}
 	return use
-}
-
-func (d *decoder) refuses(n *node, seam *model.Seam) bool {
-	refuse := d.oneOf(n, "onFailure", "stock", "refuse") == "refuse"
-	if refuse && !seam.Refusable {
-		d.diags.Errorf(n.Pos, "bad-value", "%s has no tool call to fail, so it cannot refuse", seam.Name)
-	}
-	return refuse
 }
 
 func (d *decoder) namedSeam(n *node) *model.Seam {
@@ -140,7 +131,7 @@ func (d *decoder) seamFile(n *node) *model.Seam {
 func (d *decoder) ownSeam(n *node) *model.Seam {
 	seam := d.seam(n)
 	if seam.Request == nil && !d.hasFault("unknown-key") {
-		d.diags.Errorf(n.Pos, "missing-key", `the key "request" is missing`).Fix("write request: {} if Go is told nothing")
+		d.diags.Errorf(n.Pos, "missing-key", `the key "request" is missing`).Fix("write request: {} if it carries nothing")
 	}
 	return seam
 }

@@ -1,10 +1,9 @@
-// Package templates embeds the JavaScript that goes into each generated package.
+// Package templates embeds the JavaScript that is the same for every plugin.
 package templates
 
 import "embed"
 
-// Files holds lib (the bridge and what seams share), adapters (one for each seam that paths cannot express)
-// and browser (the web UI's half).
+// Files holds the runtime that dshgen build adds to each package: index.js, the layers below it, and the browser half.
 //
-//go:embed lib adapters browser
+//go:embed index.js adapters harness core bridge browser
 var Files embed.FS

@@ -74,7 +74,7 @@ func BenchmarkBashCall(b *testing.B) {
 			var asked []time.Time
 			call := dshtest.Step{Tool: "bash", Args: dshtest.Map{"command": of.command, "description": "Bench"}}
 			call.Before = func() { asked = append(asked, time.Now()) }
-			expect.Lacks(b, s.Run(call, call)[0], "exit code")
+			expect.Equal(b, s.Run(call, call)[0], "(no output)")
 			return float64(asked[1].Sub(asked[0])) / float64(time.Millisecond)
 		}
 	}

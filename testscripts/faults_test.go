@@ -3,6 +3,7 @@ package testscripts
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -37,11 +38,11 @@ func descendants(pid int) []int {
 	return all
 }
 
-// sidecar returns the process of one of the harness's plugins.
-func (b both) sidecar(id string) (pid int) {
-	b.t.Helper()
-	expect.Eventually(b.t, id+" has a process", func() bool {
-		for _, pid = range children(b.Pid()) {
+// sidecarOf returns the process of one of the harness's plugins.
+func sidecarOf(t testing.TB, h *dshtest.Harness, id string) (pid int) {
+	t.Helper()
+	expect.Eventually(t, id+" has a process", func() bool {
+		for _, pid = range children(h.Pid()) {
 			if argv, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)); strings.HasSuffix(string(argv), "/"+id+"\x00serve\x00") {
 				return true
 			}
@@ -49,6 +50,11 @@ func (b both) sidecar(id string) (pid int) {
 		return false
 	})
 	return pid
+}
+
+func (b both) sidecar(id string) int {
+	b.t.Helper()
+	return sidecarOf(b.t, b.Harness, id)
 }
 
 func (b both) binary(id string) string {
@@ -73,7 +79,7 @@ func TestASidecarDiesOrFreezes(t *testing.T) {
 		for signal, cause := range map[syscall.Signal]string{syscall.SIGKILL: "was killed by SIGKILL", syscall.SIGSTOP: "answer"} {
 			before, pid := len(b.Warnings()), b.sidecar(id)
 			expect.OK(t, syscall.Kill(pid, signal))
-			expect.Contains(t, "loaded granted, stock granted, loaded denied", b.probe(s))
+			expect.OneOf(t, b.probe(s), "loaded granted", map[string]string{extraID: "loaded denied", direnvID: "stock granted"}[id])
 			b.recovers(s)
 			expect.Lines(t, b.Warnings()[before:], cause)
 			expect.Equal(t, expect.Running(pid), false)
@@ -143,14 +149,35 @@ func TestTheBinaryCannotRun(t *testing.T) {
 	}
 }
 
-func TestTheBinaryIsRemovedWhileItRuns(t *testing.T) {
+func TestAnUpgradeLeavesTheRunningHarnessOnItsVersion(t *testing.T) {
 	t.Parallel()
 	b := withBoth(t)
 	s := b.open()
 	expect.Equal(t, b.probe(s), "loaded granted")
-	expect.OK(t, os.Remove(b.binary(direnvID)))
+
+	// The new version's programs are no use to the old wrappers.
+	b.WriteFile("upgrade/package/package.json", `{"name": "dsh-direnv", "version": "9.0.0"}`)
+	expect.OK(t, os.Chmod(b.WriteFile("upgrade/package/bin/"+runtime.GOOS+"-"+runtime.GOARCH+"/direnv", "#!/bin/sh\nexit 9\n"), 0o755))
+	run(t, b.Dir+"/upgrade", "tar", "-czf", "new.tgz", "package")
+	upgrade := exec.Command(b.Dsh, "plugin", "--profile", "headless", "add", b.Dir+"/upgrade/new.tgz")
+	upgrade.Dir, upgrade.Env = b.Dir, b.Environ()
+	expect.OK(t, upgrade.Run())
+	expect.Contains(t, readFile(t, b.binary(direnvID)), "exit 9")
+
+	b.project("ws", "export FROM_ENVRC=reloaded\n")
+	expect.Equal(t, b.probe(s), "reloaded granted")
+	expect.OK(t, syscall.Kill(b.sidecar(direnvID), syscall.SIGKILL))
+	expect.Eventually(t, "direnv is back", func() bool { return len(b.Warnings()) > 0 && b.probe(s) == "reloaded granted" })
+
+	// Without the copies that it runs from, commands are stock.
+	copies := b.Home + "/.dsh/dshgen-running"
+	expect.OK(t, os.Remove(fmt.Sprintf("%s/%d-direnv/exec_helper", copies, b.Pid())))
 	expect.Equal(t, b.probe(s)+", "+b.probe(s), "stock granted, stock granted")
-	expect.Lines(t, b.Warnings(), "is gone")
+	expect.Lines(t, b.Warnings(), "was killed", "is gone")
+	b.Stop()
+	left, err := os.ReadDir(copies)
+	expect.OK(t, err)
+	expect.Equal(t, len(left), 0)
 }
 
 func TestNoProcessOutlivesTheHarness(t *testing.T) {

@@ -2,12 +2,14 @@
 package testscripts
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/dshgen/dshgen/internal/expect"
 	"github.com/dshgen/dshgen/runtime/dshtest"
@@ -50,21 +52,41 @@ func run(t testing.TB, dir, name string, args ...string) string {
 	return text
 }
 
-// buildAll packs the shipped plugins and the test plugin. It works on a copy, so that no test writes to the checkout.
+// buildAll packs the shipped plugins and the test plugins. It works on copies, so that no test writes to the checkout.
 var buildAll = sync.OnceValue(func() error {
-	if err := copyCheckout(filepath.Join(built, "checkout")); err != nil {
+	if err := errors.Join(copyCheckout(filepath.Join(built, "checkout")), writeTutorialGuard(filepath.Join(built, "guard"))); err != nil {
 		return err
 	}
-	fixture := filepath.Join(built, "everyseam")
-	if err := os.CopyFS(fixture, os.DirFS("testdata/plugins/everyseam")); err != nil {
-		return err
+	fixtures, _ := filepath.Glob("testdata/plugins/*")
+	names := []string{"guard"}
+	for _, fixture := range append(fixtures, "testdata/released/everyseam") {
+		names = append(names, filepath.Base(fixture))
+		if err := os.CopyFS(filepath.Join(built, filepath.Base(fixture)), os.DirFS(fixture)); err != nil {
+			return err
+		}
 	}
-	if _, err := output(fixture, "go", "mod", "init", "example.com/everyseam"); err != nil {
-		return err
+	for _, name := range names {
+		if _, err := output(filepath.Join(built, name), "go", "mod", "init", "example.com/"+name); err != nil {
+			return err
+		}
 	}
-	_, err := output(built, dshgen(), "build", "checkout/plugins/...", "everyseam")
+	_, err := output(built, dshgen(), append([]string{"build", "checkout/plugins/..."}, names...)...)
 	return err
 })
+
+func writeTutorialGuard(dir string) error {
+	page, err := os.ReadFile("../docs/tutorial.md")
+	if err != nil {
+		return err
+	}
+	files := fstest.MapFS{}
+	for _, block := range fencedBlock.FindAllSubmatch(page, -1) {
+		if title := string(block[2]); title == "dshgen.yaml" || title == "main.go" {
+			files[title] = &fstest.MapFile{Data: block[3]}
+		}
+	}
+	return os.CopyFS(dir, files)
+}
 
 func copyCheckout(to string) error {
 	for _, dir := range []string{"cmd", "gen", "internal", "plugins", "runtime", "spec", "templates"} {

@@ -12,7 +12,7 @@ import (
 // layers counts the wrappers on each service, the event listeners and the presets.
 const layers = `
 	const counts = { listeners: Object.values(ctx.events._hooks).flat().length, presets: ctx.get("permissionPresets").names.length }
-	for (const name of ["fs", "sandbox", "shell", "subprocess", "settings"]) {
+	for (const name of ["fs", "sandbox", "shell", "subprocess", "settings", "tools", "commands"]) {
 		const raw = ctx.get(name)[Symbol.for("cordis.original")]
 		counts[name] = 0
 		for (let method of Object.values(raw)) {
@@ -30,19 +30,27 @@ func (b both) footprint() string {
 	return fmt.Sprintf("%d processes, %d threads, %s", len(children(b.Pid())), b.count("task"), b.Eval(layers))
 }
 
-func TestFiftyReloadsLeakNothing(t *testing.T) {
+func TestReloadsLeakNothing(t *testing.T) {
 	t.Parallel()
 	b := withBoth(t)
 	s := b.open()
 	reload := func(n int) {
 		b.Configure(extraID, dshtest.Map{"extraWritableDirs": []string{b.extra}, "selectByDefault": n%2 == 0})
 		b.Configure(direnvID, dshtest.Map{"previewBytes": n})
+		// An edit of the config is taken in place. This unloads the plugins.
+		if n%3 == 1 {
+			for _, disabled := range []bool{true, false} {
+				b.Override(extraID, dshtest.Map{"disabled": disabled})
+				b.Override(direnvID, dshtest.Map{"disabled": disabled})
+			}
+		}
 	}
 	reload(0)
 	expect.Equal(t, b.probe(s), "loaded granted")
 	before, descriptors, first := b.footprint(), b.count("fd"), b.sidecar(direnvID)
+	expect.Equal(t, descriptors > 0, true)
 
-	for n := 1; n <= 50; n++ {
+	for n := 1; n <= 12; n++ {
 		reload(n)
 	}
 	expect.Equal(t, b.probe(s), "loaded granted")
@@ -53,14 +61,14 @@ func TestFiftyReloadsLeakNothing(t *testing.T) {
 
 	b.Override(extraID, dshtest.Map{"disabled": true})
 	b.Override(direnvID, dshtest.Map{"disabled": true})
-	expect.Contains(t, b.footprint(), "0 processes", `"presets":3,"fs":0,"sandbox":0,"shell":0,"subprocess":0,"settings":0`)
+	expect.Contains(t, b.footprint(), "0 processes", `"presets":3,"fs":0,"sandbox":0,"shell":0,"subprocess":0,"settings":0,"tools":0,"commands":0`)
 	expect.Lines(t, b.Warnings())
 }
 
 // A stranger wraps as hand-written plugins do, and on unloading restores what it found if it is still on top.
 // The two generated layers come from the two installed packages.
 const everyOrder = `
-	const load = async (id) => (await import(args[0] + "/dsh-" + id + "/lib/wrap.js")).wrap
+	const load = async (id) => (await import(args[0] + "/dsh-" + id + "/runtime/core/wrap.js")).wrap
 	const wraps = { a: await load("direnv"), b: await load("workspace-write-extra") }
 	const service = ctx.get("sandbox"), raw = service[Symbol.for("cordis.original")]
 	let trace

@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "ROOT="+root, "PATH="+filepath.Dir(dshgen())+":"+os.Getenv("PATH"), "HOME="+env.WorkDir+"/.home",
 				"GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-trimpath -buildvcs=false",
-				"GO_ONLY="+filepath.Dir(dshgen())+":"+filepath.Dir(expect.Program(t, "go")))
+				"NODE_COMPILE_CACHE="+os.Getenv("NODE_COMPILE_CACHE"), "GO_ONLY="+filepath.Dir(dshgen())+":"+filepath.Dir(expect.Program(t, "go")))
 			t := env.T().(testing.TB)
 			env.Values["harness"] = sync.OnceValue(func() *dshtest.Harness { return dshtest.New(t) })
 			return nil

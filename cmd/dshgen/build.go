@@ -1,17 +1,19 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/dshgen/dshgen/cmd/dshgen/internal/pack"
 	"github.com/dshgen/dshgen/cmd/dshgen/internal/project"
 	"github.com/dshgen/dshgen/gen"
 	"github.com/dshgen/dshgen/internal/diag"
+	"github.com/dshgen/dshgen/internal/pack"
 )
 
 func buildCommand() *cobra.Command {
@@ -43,7 +45,7 @@ func buildCommand() *cobra.Command {
 				builtFrom[name] = plugin.Dir
 			}
 			for _, plugin := range plugins {
-				tarball, err := pack.Build(command.Context(), plugin, targets, outDir)
+				tarball, err := writeTarball(command.Context(), plugin, targets, outDir)
 				if err != nil {
 					return err
 				}
@@ -58,4 +60,14 @@ func buildCommand() *cobra.Command {
 	command.Flags().StringSliceVar(&targets, "target", []string{runtime.GOOS + "/" + runtime.GOARCH}, "the platforms to pack a binary for, as os/arch,...")
 	_ = command.RegisterFlagCompletionFunc("target", cobra.FixedCompletions(gen.Targets(), cobra.ShellCompDirectiveNoFileComp))
 	return command
+}
+
+// writeTarball packs a plugin into outDir, and returns the file's path.
+func writeTarball(ctx context.Context, plugin *project.Plugin, targets []string, outDir string) (string, error) {
+	tarball, err := pack.Tarball(ctx, plugin.Dir, targets)
+	if err != nil {
+		return "", err
+	}
+	name := gen.TarballName(plugin.Plugin)
+	return filepath.Join(outDir, name), gen.Apply(outDir, []gen.Change{{Path: name, Status: gen.Stale, New: tarball}})
 }

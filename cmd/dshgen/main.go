@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dshgen/dshgen/cmd/dshgen/internal/pack"
 	"github.com/dshgen/dshgen/internal/diag"
+	"github.com/dshgen/dshgen/internal/pack"
 )
 
 const (

@@ -3,24 +3,28 @@ package expect
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
-// Contains checks that text holds every part.
+// Contains checks that text holds every part. Any text holds an empty one, so that is a fault in the test.
 func Contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if !strings.Contains(text, part) {
+		if part == "" || !strings.Contains(text, part) {
 			t.Errorf("want %q in:\n%s", part, tail(text))
 		}
 	}
 }
 
-// Lacks checks that text holds none of the parts.
+// Lacks checks that there is some text, and that it holds none of the parts.
 func Lacks(t testing.TB, text string, parts ...string) {
 	t.Helper()
+	if text == "" {
+		t.Errorf("want text without %q, got none at all", parts)
+	}
 	for _, part := range parts {
 		if strings.Contains(text, part) {
 			t.Errorf("want no %q in:\n%s", part, tail(text))
@@ -35,6 +39,14 @@ func Equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("got %#v, want %#v", got, want)
+	}
+}
+
+// OneOf checks that a value is any of several.
+func OneOf[T comparable](t testing.TB, got T, wanted ...T) {
+	t.Helper()
+	if !slices.Contains(wanted, got) {
+		t.Errorf("got %#v, want one of %#v", got, wanted)
 	}
 }
 

@@ -2,6 +2,7 @@ package expect
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,5 +46,8 @@ func Program(t testing.TB, names ...string) string {
 // Running reports whether a process exists and is more than a zombie.
 func Running(pid int) bool {
 	state, err := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		panic(err) // or every process would seem to be gone
+	}
 	return err == nil && !strings.HasPrefix(strings.TrimSpace(string(state)), "Z")
 }

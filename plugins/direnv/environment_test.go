@@ -30,6 +30,10 @@ func TestCommandsGetTheirDirectorysEnvironment(t *testing.T) {
 		expect.Equal(t, runs(s.Workspace), 1)
 		expect.Equal(t, f.NewSession().Bash(`echo "${WHERE-none}"`), "none\n")
 
+		// It is as long as the kernel allows, and the pieces that it travels in end inside a run of wide characters.
+		largest := f.project("ws/largest", "export BIG=$(printf '😀%.0s' {1..32000})$(printf %03067d 0)\n")
+		expect.Equal(t, bashIn(s, largest, `printenv BIG | wc -c; printenv BIG | tr -d 0 | sed 's/😀//g'; env | grep -c ^DSH_MORE; true`), "131068\n\n0\n")
+
 		s.SetPreset("danger-full-access")
 		expect.Equal(t, s.Bash(show), want)
 		expect.Lines(t, f.Warnings())
@@ -135,7 +139,9 @@ func TestReload(t *testing.T) {
 	expect.Equal(t, s.Bash("echo ${OLD-}-${NEW-}"), "1-\n")
 	expect.Contains(t, s.Call("direnv_reload", nil), "Added: NEW\nRemoved: OLD", "api/.envrc")
 	expect.Equal(t, s.Bash("echo ${OLD-}-${NEW-}"), "-1\n")
-	expect.Lacks(t, s.Call("direnv_reload", dshtest.Map{"directory": "api"}), "NEW")
+	onlyAPI := s.Call("direnv_reload", dshtest.Map{"directory": "api"})
+	expect.Contains(t, onlyAPI, "api/.envrc")
+	expect.Lacks(t, onlyAPI, "NEW")
 	expect.Contains(t, s.Call("direnv_reload", dshtest.Map{"directory": "nowhere"}), "is not a directory")
 
 	f.WriteFile("ws/unwatched", "export THIRD=1\n")

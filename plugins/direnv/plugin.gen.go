@@ -26,6 +26,7 @@ type Plugin interface {
 	SessionStart(ctx context.Context, request SessionStartRequest) error
 	// PromptContext serves the promptContext seam: Tell the model about the present state of things, next to the
 	// sandbox policy. It is asked before each model step, and must answer at once.
+	// The harness blocks on it, for 3s at most.
 	PromptContext(ctx context.Context, request PromptContextRequest) (PromptContextReply, error)
 }
 
@@ -33,6 +34,7 @@ type Plugin interface {
 // It calls newPlugin at the start and after each change of config, one call at a time, so a Plugin's config never
 // changes.
 // An error from newPlugin is shown to the user as a fault in the config.
+// A Plugin that is an io.Closer is closed when a new config replaces it, and at exit.
 func Serve(newPlugin func(Config, Host) (Plugin, error)) {
 	sidecar.Main("dsh-direnv", func(config Config) (sidecar.Routes, error) {
 		plugin, err := newPlugin(config, harnessHost{})
@@ -46,19 +48,21 @@ func Serve(newPlugin func(Config, Host) (Plugin, error)) {
 			"shellEnv":            sidecar.Asked(plugin.ShellEnv),
 			"sessionStart":        sidecar.Told(plugin.SessionStart),
 			"promptContext":       sidecar.Asked(plugin.PromptContext),
-		}, nil
+		}.Closing(plugin), nil
 	})
 }
 
-// Host is what the plugin may ask of the harness. Pass it the context that a Plugin method was given.
+// Host is what the plugin may ask of the harness. Any goroutine may use it, at any time.
+// With a context that comes from a Plugin method, a call is made for that method's session.
 type Host interface {
-	// Detached lists the plugin's seams and calls that were not working when the request of ctx was made.
+	// Detached lists the plugin's seams and calls that were not working when the request of ctx was made, or else that
+	// are not now.
 	Detached(ctx context.Context) []string
 	// AskApproval makes the askApproval call: Ask the user to approve something, from inside one of the plugin's tools.
 	// The web UI shows the text in monospace with its lines kept. It is stored in the session log.
 	AskApproval(ctx context.Context, request AskApprovalRequest) (AskApprovalReply, error)
-	// ConfineArgv makes the confineArgv call: Wrap an argv in the sandbox of the session that is being served, under
-	// its standing policy.
+	// ConfineArgv makes the confineArgv call: Wrap an argv in the sandbox of the session that the context comes from,
+	// under its standing policy. With any other context, the harness's default policy applies.
 	ConfineArgv(ctx context.Context, request ConfineArgvRequest) (ConfineArgvReply, error)
 }
 

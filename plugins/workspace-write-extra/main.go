@@ -24,11 +24,8 @@ func main() {
 			return nil, err
 		}
 		if keeper == nil {
-			binary, err := os.Executable()
-			if err != nil {
-				return nil, err
-			}
-			keeper = roots.NewKeeper(os.Getenv, filepath.Join(binary, "../../..")) // from bin/<platform>/<id>
+			// What runs is a copy. The first argument names the installed binary, at bin/<platform>/<id> in the package.
+			keeper = roots.NewKeeper(os.Getenv, filepath.Join(os.Args[0], "../../.."))
 		}
 		p := &plugin{config, host, keeper.Pin(config.ExtraWritableDirs), &foreignRunner}
 		p.look("")

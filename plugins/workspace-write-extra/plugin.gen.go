@@ -13,15 +13,18 @@ type Plugin interface {
 	WritableCommand(ctx context.Context, session Session, input string) (string, error)
 	// Presets serves the presets seam: Add permission presets to the picker, after the stock ones. It is asked at the
 	// start and after each change of config.
+	// The harness blocks on it, for 3s at most.
 	Presets(ctx context.Context, request PresetsRequest) (PresetsReply, error)
 	// CheckedTarget serves the checkedTarget seam: Reconsider a write that the sandbox denied to a file tool. Writes
 	// that the sandbox allows never get here.
 	CheckedTarget(ctx context.Context, request CheckedTargetRequest) (CheckedTargetReply, error)
 	// Confine serves the confine seam: Adjust the argv that the sandbox built for a command. It is not called under
 	// full access.
+	// In the shape sync, the harness blocks on it, for 3s at most.
 	Confine(ctx context.Context, request ConfineRequest) (ConfineReply, error)
 	// PromptContext serves the promptContext seam: Tell the model about the present state of things, next to the
 	// sandbox policy. It is asked before each model step, and must answer at once.
+	// The harness blocks on it, for 3s at most.
 	PromptContext(ctx context.Context, request PromptContextRequest) (PromptContextReply, error)
 	// TerminalLease serves the terminalLease seam: End a persistent terminal when something it was given is taken back.
 	// It is asked when a terminal opens, when permissions or config change, and before each of its session's tool
@@ -29,9 +32,11 @@ type Plugin interface {
 	TerminalLease(ctx context.Context, request TerminalLeaseRequest) (TerminalLeaseReply, error)
 	// ToolGuard serves the toolGuard seam: Deny a tool call, with the last word. It runs after every preExecute and
 	// approval, and must answer at once.
+	// The harness blocks on it, for 3s at most.
 	ToolGuard(ctx context.Context, request ToolGuardRequest) (ToolGuardReply, error)
 	// SettingsReview serves the settingsReview seam: Say what is wrong with the current live settings, for the settings
 	// card to show. It must answer at once.
+	// The harness blocks on it, for 3s at most.
 	SettingsReview(ctx context.Context, request SettingsReviewRequest) (SettingsReviewReply, error)
 }
 
@@ -39,6 +44,7 @@ type Plugin interface {
 // It calls newPlugin at the start and after each change of config, one call at a time, so a Plugin's config never
 // changes.
 // An error from newPlugin is shown to the user as a fault in the config.
+// A Plugin that is an io.Closer is closed when a new config replaces it, and at exit.
 func Serve(newPlugin func(Config, Host) (Plugin, error)) {
 	sidecar.Main("dsh-workspace-write-extra", func(config Config) (sidecar.Routes, error) {
 		plugin, err := newPlugin(config, harnessHost{})
@@ -54,16 +60,18 @@ func Serve(newPlugin func(Config, Host) (Plugin, error)) {
 			"terminalLease":     sidecar.Asked(plugin.TerminalLease),
 			"toolGuard":         sidecar.Asked(plugin.ToolGuard),
 			"settingsReview":    sidecar.Asked(plugin.SettingsReview),
-		}, nil
+		}.Closing(plugin), nil
 	})
 }
 
-// Host is what the plugin may ask of the harness. Pass it the context that a Plugin method was given.
+// Host is what the plugin may ask of the harness. Any goroutine may use it, at any time.
+// With a context that comes from a Plugin method, a call is made for that method's session.
 type Host interface {
-	// Detached lists the plugin's seams and calls that were not working when the request of ctx was made.
+	// Detached lists the plugin's seams and calls that were not working when the request of ctx was made, or else that
+	// are not now.
 	Detached(ctx context.Context) []string
-	// ConfineArgv makes the confineArgv call: Wrap an argv in the sandbox of the session that is being served, under
-	// its standing policy.
+	// ConfineArgv makes the confineArgv call: Wrap an argv in the sandbox of the session that the context comes from,
+	// under its standing policy. With any other context, the harness's default policy applies.
 	ConfineArgv(ctx context.Context, request ConfineArgvRequest) (ConfineArgvReply, error)
 	// Warn makes the warn call: Warn the user on the harness's stderr. The same text is shown once, until the config
 	// changes. It does not wait, so any handler may use it.

@@ -21,6 +21,7 @@ func TestLiveSettings(t *testing.T) {
 	}
 	expect.Lines(t, h.Warnings())
 
+	// No slip gives back the row's directory, which the settings had taken away.
 	for _, edit := range []struct {
 		yaml, warning string
 		first, second bool
@@ -28,8 +29,9 @@ func TestLiveSettings(t *testing.T) {
 		{id + ":\n  extraWritableDirs: [" + second + ", 7]\n", "extraWritableDirs[1]: expected a string, found 7", false, true},
 		{id + ": [\n", "invalid document", false, true},
 		{id + ":\n  extraWritableDirs: " + second + "\n", "extraWritableDirs: expected a list", false, false},
-		{id + ":\n  extraWritableDir: [" + second + "]\n", "extraWritableDir: is not one of the live settings", true, false},
-		{id + ": nonsense\n", "must be an object", true, false},
+		{id + ":\n  extraWritableDir: [" + second + "]\n", "extraWritableDir: is not one of the live settings", false, false},
+		{id + ":\n  extraWritableDirs:[" + second + "]\n", "must be an object", false, false},
+		{id + ":\nextraWritableDirs: [" + second + "]\n", "must be indented", false, false},
 	} {
 		before := len(h.Warnings())
 		h.WriteSettings(edit.yaml)
@@ -37,6 +39,10 @@ func TestLiveSettings(t *testing.T) {
 		writable(t, one, second, edit.second)
 		expect.Lines(t, h.Warnings()[before:], edit.warning)
 	}
+
+	h.Stop()
+	one.Resume()
+	writable(t, one, first, false)
 
 	// Deleting the last line of the list, or of the section, is how people revoke.
 	for _, emptied := range []string{id + ":\n  extraWritableDirs:\n", id + ":\n"} {
@@ -72,6 +78,7 @@ func TestReloadsNeverBringAGrantBack(t *testing.T) {
 	h.Override(id, dshtest.Map{"disabled": true})
 	writable(t, s, kept, false)
 	listing, _ := s.Command("/permission")
+	expect.Contains(t, listing, "workspace-write")
 	expect.Lacks(t, listing, id)
 	expect.Lines(t, h.Warnings())
 }

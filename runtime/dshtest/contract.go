@@ -34,6 +34,8 @@ type verdict struct {
 	Fired   bool   `json:"fired"`
 	Problem string `json:"problem,omitempty"`
 	Loses   string `json:"loses,omitempty"`
+	// Unseen lists the declared fields that the harness never gave. It may have had none, or their path is wrong.
+	Unseen []string `json:"unseen,omitempty"`
 }
 
 // Contract installs the plugin in the current folder, and proves its seams on the real harness.
@@ -42,9 +44,10 @@ func Contract(t *testing.T, id string, proofs []Proof) {
 	h := New(t, ".")
 	h.OnApproval(func(Approval) bool { return true })
 	var report struct {
-		Harness string    `json:"harness"`
-		Cordis  string    `json:"cordis"`
-		Seams   []verdict `json:"seams"`
+		Harness       string    `json:"harness"`
+		Cordis        string    `json:"cordis"`
+		BridgeProblem string    `json:"bridgeProblem,omitempty"`
+		Seams         []verdict `json:"seams"`
 	}
 	version := exec.Command(h.Dsh, "--version")
 	version.Dir, version.Env = h.Dir, h.Environ()
@@ -53,12 +56,20 @@ func Contract(t *testing.T, id string, proofs []Proof) {
 	report.Harness = strings.TrimSpace(string(output))
 	h.do(&report.Cordis, "cordisVersion", nil)
 
+	h.do(&report.BridgeProblem, "proveBridge", Map{"plugin": id})
+	if report.BridgeProblem != "" {
+		t.Errorf("a blocking call did not reach the Go half: %s", report.BridgeProblem)
+	}
+
 	for _, proof := range proofs {
 		v := h.prove(id, proof)
 		report.Seams = append(report.Seams, v)
 		t.Run(v.Seam, func(t *testing.T) {
 			if v.Problem != "" {
 				t.Errorf("%s. %s", v.Problem, v.Loses)
+			}
+			if len(v.Unseen) > 0 {
+				t.Logf("never saw: %s", strings.Join(v.Unseen, ", "))
 			}
 		})
 	}

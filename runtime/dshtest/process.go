@@ -1,7 +1,6 @@
 package dshtest
 
 import (
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,9 +14,6 @@ import (
 
 // patience bounds each wait for the harness. It is long because CI machines are busy.
 const patience = 3 * time.Minute
-
-//go:embed *.js
-var driverFiles embed.FS
 
 // process is a running harness, with the pipes to the driver plugin inside it.
 type process struct {
@@ -73,11 +69,11 @@ func (h *Harness) Start() {
 // writeDriver writes the driver plugin, and returns a patch file that puts it in place of the one-shot runner.
 func (h *Harness) writeDriver() string {
 	h.t.Helper()
-	h.must(fs.WalkDir(driverFiles, ".", func(name string, entry fs.DirEntry, err error) error {
+	h.must(fs.WalkDir(driver, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		source, err := driverFiles.ReadFile(name)
+		source, err := fs.ReadFile(driver, name)
 		h.WriteFile("driver/"+name, string(source))
 		return err
 	}))

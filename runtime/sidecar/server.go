@@ -12,21 +12,18 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
+	"syscall"
 )
 
-// exitGrace is how long handlers get to finish once the harness has hung up.
-const exitGrace = time.Second
-
-var running atomic.Pointer[server]
-
 type server struct {
-	configure Handler // returns Routes
-	handlers  sync.WaitGroup
+	configure Handler                  // returns Routes
+	current   atomic.Pointer[instance] // nil while there is no config in force
+	detached  atomic.Pointer[[]string]
 
-	// Only the reading goroutine touches these two.
-	config *configuration
-	queues map[string]chan struct{} // closed when the last ordered request of a method is done
+	handlers sync.WaitGroup
+	retiring sync.WaitGroup
+	hungUp   chan struct{} // closed at the end of input
+	exiting  chan struct{} // closed when handlers have had their time to finish
 
 	writing sync.Mutex
 	out     io.Writer
@@ -36,38 +33,27 @@ type server struct {
 	lastID  atomic.Int64
 }
 
-// configuration is the outcome of one $configure. The requests that follow it on the wire wait for it.
-type configuration struct {
-	done   chan struct{}
-	routes Routes // nil if the config was refused
-}
-
-// serving is the request that a context belongs to.
-type serving struct {
-	params
-	id     int64
-	server *server
-}
-
-type servingKey struct{}
-
 func newServer(out io.Writer, configure Handler) *server {
-	unconfigured := &configuration{done: make(chan struct{})}
-	close(unconfigured.done)
-	return &server{out: out, configure: configure, config: unconfigured, queues: map[string]chan struct{}{}}
+	s := &server{out: out, configure: configure, hungUp: make(chan struct{}), exiting: make(chan struct{})}
+	s.detached.Store(new([]string))
+	return s
 }
 
 // serve reads until the end of input. No handler runs on this goroutine, so pings are always answered.
 func (s *server) serve(in io.Reader) error {
 	running.Store(s)
-	ctx, hangUp := context.WithCancel(context.Background())
-	defer s.awaitHandlers()
-	defer hangUp()
+	ctx, cancelAll := context.WithCancel(context.Background())
+	defer func() {
+		cancelAll()
+		close(s.hungUp)
+		s.shutDown()
+	}()
 
 	s.send(message{Method: methodHello})
-	for lines := bufio.NewReader(in); ; {
+	lines := bufio.NewReaderSize(in, 64<<10)
+	for {
 		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
 			return nil
 		} else if err != nil {
 			return err
@@ -80,22 +66,16 @@ func (s *server) serve(in io.Reader) error {
 	}
 }
 
-func (s *server) awaitHandlers() {
-	done := make(chan struct{})
-	go func() {
-		s.handlers.Wait()
-		close(done)
-	}()
-	select {
-	case <-done:
-	case <-time.After(exitGrace):
-	}
-}
-
 func (s *server) dispatch(ctx context.Context, m message) {
 	switch m.Method {
+	case "":
+		if answer, ok := s.waiting.LoadAndDelete(m.ID); ok {
+			answer.(chan message) <- m
+		}
 	case methodPing:
 		s.send(message{Method: methodPong})
+	case methodEcho:
+		s.send(reply(m.ID, m.Params.Input, nil))
 	case methodCancel:
 		var id int64
 		if json.Unmarshal(m.Params.Input, &id) == nil {
@@ -103,76 +83,70 @@ func (s *server) dispatch(ctx context.Context, m message) {
 				cancel.(context.CancelFunc)()
 			}
 		}
-	case "":
-		if answer, ok := s.waiting.LoadAndDelete(m.ID); ok {
-			answer.(chan message) <- m
+	case methodDetached:
+		var seams []string
+		if json.Unmarshal(m.Params.Input, &seams) == nil {
+			s.detached.Store(&seams)
 		}
 	case methodConfigure:
-		s.start(ctx, m, s.reconfiguring())
+		s.start(ctx, m, s.replacing(s.current.Swap(nil)))
 	default:
-		handler := s.config.route(m.Method)
-		if m.Params.Ordered {
-			handler = s.queued(m.Method, handler)
-		}
-		s.start(ctx, m, handler)
+		s.start(ctx, m, s.route(m.Method))
 	}
 }
 
-func (s *server) reconfiguring() Handler {
-	previous, next := s.config, &configuration{done: make(chan struct{})}
-	s.config = next
+// route returns the handler of a method, and keeps its plugin open until that has run.
+func (s *server) route(method string) Handler {
+	plugin := s.current.Load()
+	if plugin == nil {
+		return failing(&codedError{codeUnavailable, errors.New("it has no config in force")})
+	}
+	handler := plugin.routes[method]
+	if handler == nil {
+		return failing(fmt.Errorf("the binary has no %s, so it was built from another spec", method))
+	}
+	plugin.requests.Add(1)
 	return func(ctx context.Context, input json.RawMessage) (any, error) {
-		defer close(next.done)
-		<-previous.done
-		routes, err := s.configure(ctx, input)
-		if err == nil {
-			next.routes = routes.(Routes)
-		}
-		return nil, err
+		defer plugin.requests.Done()
+		return handler(ctx, input)
 	}
 }
 
-func (c *configuration) route(method string) Handler {
-	return func(ctx context.Context, input json.RawMessage) (any, error) {
-		if <-c.done; c.routes == nil {
-			return nil, &codedError{codeUnavailable, errors.New("its config was not accepted")}
-		}
-		if handler := c.routes[method]; handler != nil {
-			return handler(ctx, input)
-		}
-		return nil, fmt.Errorf("the binary has no %s, so it was built from another spec", method)
-	}
-}
-
-func (s *server) queued(method string, handler Handler) Handler {
-	previous, done := s.queues[method], make(chan struct{})
-	s.queues[method] = done
-	return func(ctx context.Context, input json.RawMessage) (any, error) {
-		defer close(done)
-		if previous != nil {
-			<-previous
-		}
-		// The last events of a run are sent just before the harness hangs up.
-		return handler(context.WithoutCancel(ctx), input)
-	}
+func failing(err error) Handler {
+	return func(context.Context, json.RawMessage) (any, error) { return nil, err }
 }
 
 func (s *server) start(ctx context.Context, m message, handler Handler) {
-	ctx, cancel := context.WithCancel(context.WithValue(ctx, servingKey{}, &serving{m.Params, m.ID, s}))
+	from := origin{id: m.ID, session: m.Params.Session, detached: *s.detached.Load()}
+	ctx, cancel := context.WithCancel(context.WithValue(ctx, originKey{}, from))
 	s.cancels.Store(m.ID, cancel)
 	s.handlers.Add(1)
 	go func() {
 		defer s.handlers.Done()
 		defer s.cancels.Delete(m.ID)
 		defer cancel()
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.send(reply(m.ID, nil, &codedError{codePanicked, fmt.Errorf("panic: %v (at %s)", cause, panicSite())}))
-			}
-		}()
-		result, err := handler(ctx, m.Params.Input)
+		result, err := recovering(ctx, handler, m.Params.Input)
 		s.send(reply(m.ID, result, err))
 	}()
+}
+
+func (s *server) send(m message) {
+	m.Version = "2.0"
+	line, _ := json.Marshal(m) // its raw parts are valid JSON
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	// A write fails only when the harness is gone, and the end of input follows.
+	_, _ = s.out.Write(append(line, '\n'))
+}
+
+// recovering runs a handler, and turns its panic into an error.
+func recovering(ctx context.Context, handler Handler, input json.RawMessage) (result any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &codedError{codePanicked, fmt.Errorf("panic: %v (at %s)", cause, panicSite())}
+		}
+	}()
+	return handler(ctx, input)
 }
 
 // panicSite names the line that panicked. It must be called by the deferred function that recovered.

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"testing"
 
 	"github.com/dshgen/dshgen/internal/expect"
@@ -51,29 +50,6 @@ func serveRoutes(t *testing.T, routes Routes) wire {
 	return w
 }
 
-func TestARequestWaitsForTheConfigBeforeIt(t *testing.T) {
-	release := make(chan struct{})
-	w := connect(t, func(config string) (Routes, error) {
-		if <-release; config == "bad" {
-			return nil, errors.New("no good")
-		}
-		return Routes{"which": Asked(func(context.Context, any) (string, error) { return config, nil })}, nil
-	})
-	for i, config := range []string{"first", "bad", "third"} {
-		w.send(fmt.Sprintf(`"id":%d1,"method":"$configure","params":{"input":%q}`, i+1, config))
-		w.send(fmt.Sprintf(`"id":%d2,"method":"which","params":{"input":null}`, i+1))
-	}
-	w.send(`"method":"$ping"`)
-	w.expect("$pong")
-
-	close(release)
-	var replies string
-	for range 6 {
-		replies += w.next()
-	}
-	expect.Contains(t, replies, `"id":12,"result":"first"`, `"id":21,"error":{"code":-32000,"message":"no good"`, `"id":22,"error":{"code":-32002`, `"id":32,"result":"third"`)
-}
-
 func TestPanicsCancellationAndCallbacks(t *testing.T) {
 	w := serveRoutes(t, Routes{
 		"panic": Told(func(_ context.Context, list []int) error { return errors.New(string(rune(list[1]))) }),
@@ -91,27 +67,99 @@ func TestPanicsCancellationAndCallbacks(t *testing.T) {
 	w.expect(`"id":1,"method":"ask","params":{"input":"question","during":4}`)
 	w.send(`"id":1,"result":"answer"`)
 	w.expect(`"id":4,"result":"answer"`)
-
-	w.send(`"id":5,"method":"relay","params":{"input":"","blocking":true}`)
-	w.expect(`"id":5`, "cannot be called from a synchronous seam")
 }
 
-func TestOrderedRequestsKeepTheirOrder(t *testing.T) {
-	var seen []int
-	w := serveRoutes(t, Routes{"event": Told(func(_ context.Context, n int) error { seen = append(seen, n); return nil })})
-	for n := range 200 {
-		w.send(fmt.Sprintf(`"id":%d,"method":"event","params":{"input":%d,"ordered":true}`, n+2, n))
+func TestAnyGoroutineCanCallTheHarness(t *testing.T) {
+	kept := make(chan context.Context, 1)
+	w := serveRoutes(t, Routes{"keep": Told(func(ctx context.Context, _ any) error { kept <- context.WithoutCancel(ctx); return nil })})
+	w.send(`"method":"$detached","params":{"input":["then"]}`)
+	w.send(`"id":2,"method":"keep","params":{"input":null,"session":"s1"}`)
+	w.expect(`"id":2,"result":null`)
+	w.send(`"method":"$detached","params":{"input":["now"]}`)
+	w.send(`"id":3,"method":"$echo","params":{"input":"sync"}`)
+	w.expect(`"id":3,"result":"sync"`)
+
+	answers := make(chan string)
+	ask := func(ctx context.Context) {
+		answer, err := Call[string](ctx, "ask", "question")
+		answers <- fmt.Sprint(answer, " ", err, " ", Detached(ctx))
 	}
-	for range 200 {
-		w.next()
+	go ask(<-kept)
+	w.expect(`"id":1,"method":"ask","params":{"input":"question","session":"s1","during":2}`)
+	w.send(`"id":1,"result":"late"`)
+	expect.Equal(t, <-answers, "late <nil> [then]")
+
+	go ask(context.Background())
+	w.expect(`"id":2,"method":"ask","params":{"input":"question"}`)
+	expect.OK(t, w.in.Close())
+	expect.Equal(t, <-answers, " the harness is unloading the plugin [now]")
+}
+
+type closer func() error
+
+func (c closer) Close() error { return c() }
+
+func TestAPluginIsClosedOnceNothingUsesIt(t *testing.T) {
+	life, release := make(chan string, 20), make(chan struct{})
+	w := connect(t, func(config string) (Routes, error) {
+		if config == "bad" {
+			return nil, errors.New("no good")
+		}
+		life <- "open " + config
+		hold := Told(func(context.Context, any) error { <-release; life <- "done " + config; return nil })
+		stick := Told(func(context.Context, any) error { select {} })
+		return Routes{"hold": hold, "stick": stick}.Closing(closer(func() error {
+			life <- "close " + config
+			return map[string]error{"c": errors.New("disk full")}[config]
+		})), nil
+	})
+	configure := func(config string, replies ...string) {
+		t.Helper()
+		w.send(`"id":1,"method":"$configure","params":{"input":` + config + `}`)
+		for _, reply := range replies {
+			w.expect(reply)
+		}
 	}
-	expect.Equal(t, len(seen) == 200 && slices.IsSorted(seen), true)
+	happened := func(events ...string) {
+		t.Helper()
+		for _, event := range events {
+			expect.Equal(t, <-life, event)
+		}
+	}
+
+	// An idle plugin is closed first, so that the next can have its port.
+	configure(`"a"`, `"result":null`)
+	configure(`"b"`, `"result":null`)
+	happened("open a", "close a", "open b")
+
+	// A busy one does not hold up the next, and is closed when it is done.
+	w.send(`"id":2,"method":"hold","params":{"input":null}`)
+	configure(`"c"`, `"id":1,"result":null`)
+	close(release)
+	w.expect(`"id":2,"result":null`)
+	happened("open c", "done b", "close b")
+
+	// A config that is refused, or none, leaves no plugin.
+	configure(`"bad"`, "closing it failed: disk full", "no good")
+	w.send(`"id":3,"method":"hold","params":{"input":null}`)
+	w.expect(`"code":-32002`)
+	configure(`"d"`, `"result":null`)
+	configure("null", `"result":null`)
+	happened("close c", "open d", "close d")
+
+	// At exit, a request that never ends does not keep it open.
+	configure(`"e"`, `"result":null`)
+	w.send(`"id":4,"method":"stick","params":{"input":null}`)
+	expect.OK(t, w.in.Close())
+	happened("open e", "close e")
+	expect.Equal(t, w.out.Scan(), false)
+	expect.Equal(t, len(life), 0)
 }
 
 // Whatever arrives, the server ends without a panic, and writes nothing but messages.
 func FuzzWire(f *testing.F) {
 	for _, seed := range []string{
-		`{"jsonrpc":"2.0","id":1,"method":"$configure","params":{"input":{}}}` + "\n" + `{"jsonrpc":"2.0","id":2,"method":"echo","params":{"input":[1],"ordered":true}}`,
+		`{"jsonrpc":"2.0","id":1,"method":"$configure","params":{"input":{}}}` + "\n" + `{"jsonrpc":"2.0","id":2,"method":"echo","params":{"input":[1]}}`,
 		`{"jsonrpc":"2.0","method":"$cancel","params":{"input":"x"}}`, `{"jsonrpc":"2.0","id":9,"error":{}}`, `{"jsonrpc":"2.0","method":"$configure"}`, `[]`, "\xff",
 	} {
 		f.Add([]byte(seed + "\n"))

@@ -5,8 +5,8 @@ package sidecar
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 )
 
@@ -16,22 +16,28 @@ type Handler func(ctx context.Context, input json.RawMessage) (any, error)
 // Routes maps each method to its handler.
 type Routes map[string]Handler
 
+// routeClose is the one route that the sidecar calls by itself.
+const routeClose = "$close"
+
+// Closing returns the routes, and has their plugin closed when they are replaced and at exit, if it is an io.Closer.
+func (r Routes) Closing(plugin any) Routes {
+	if closer, ok := plugin.(io.Closer); ok {
+		r[routeClose] = func(context.Context, json.RawMessage) (any, error) { return nil, closer.Close() }
+	}
+	return r
+}
+
 // Main serves the harness until it hangs up, and then exits.
 // It calls configure at the start and after each change of config, and routes later calls to the result.
 func Main[Config any](name string, configure func(Config) (Routes, error)) {
-	if len(os.Args) != 2 || os.Args[1] != "serve" {
+	if !startedByHarness() {
 		fmt.Fprintf(os.Stderr, "This is the Go half of the DeepSeek Harness plugin %s, and the harness starts it.\n"+
 			"To use it, install the package that dshgen build writes: dsh plugin --profile web add PACKAGE.tgz\n", name)
 		os.Exit(2)
 	}
-	dieWithParent()
-	wire, stray, err := claimStdout()
-	if err == nil {
-		s := newServer(wire, Asked(func(_ context.Context, config Config) (Routes, error) { return configure(config) }))
-		go s.relay(stray)
-		err = s.serve(polledStdin())
-	}
-	if err != nil {
+	wire := openWire()
+	s := newServer(wire, Asked(func(_ context.Context, config Config) (Routes, error) { return configure(config) }))
+	if err := s.serve(wire); err != nil {
 		fmt.Fprintf(os.Stderr, "[%s] %v\n", name, err)
 		os.Exit(1)
 	}
@@ -63,36 +69,4 @@ func Invoked[Session, Args any](method func(context.Context, Session, Args) (str
 	return Asked(func(ctx context.Context, call invocation) (string, error) {
 		return method(ctx, call.Session, call.Args)
 	})
-}
-
-// Call asks the harness for something on behalf of the request that ctx belongs to, and waits for the answer.
-func Call[Reply any](ctx context.Context, method string, request any) (Reply, error) {
-	var reply Reply
-	serving, ok := ctx.Value(servingKey{}).(*serving)
-	if !ok {
-		return reply, fmt.Errorf("%s needs the context that the plugin's method was given", method)
-	}
-	if serving.Blocking {
-		return reply, errors.New(method + " cannot be called from a synchronous seam, since the harness is blocked on that")
-	}
-	result, err := serving.server.call(ctx, method, request, serving.id)
-	if err == nil {
-		err = json.Unmarshal(result, &reply)
-	}
-	return reply, err
-}
-
-// Notify tells the harness something, without waiting. It needs no request, and does nothing before Main.
-func Notify(method string, request any) {
-	if s := running.Load(); s != nil {
-		s.notify(method, request)
-	}
-}
-
-// Detached lists the plugin's seams that were not working when the request of ctx was made.
-func Detached(ctx context.Context) []string {
-	if serving, ok := ctx.Value(servingKey{}).(*serving); ok {
-		return serving.Detached
-	}
-	return nil
 }

@@ -11,7 +11,9 @@ const (
 	methodHello     = "$hello"
 	methodPing      = "$ping"
 	methodPong      = "$pong"
-	methodStdout    = "$stdout"
+	methodEcho      = "$echo"
+	methodWarn      = "$warn"
+	methodDetached  = "$detached"
 	methodConfigure = "$configure"
 	methodCancel    = "$cancel"
 )
@@ -33,11 +35,9 @@ type message struct {
 }
 
 type params struct {
-	Input    json.RawMessage `json:"input,omitempty"`
-	Detached []string        `json:"detached,omitempty"`
-	Blocking bool            `json:"blocking,omitempty"` // the harness's event loop waits for the reply
-	Ordered  bool            `json:"ordered,omitempty"`  // it runs after the earlier requests of its method
-	During   int64           `json:"during,omitempty"`   // in a call to the harness: the request being served
+	Input   json.RawMessage `json:"input,omitempty"`
+	Session string          `json:"session,omitempty"` // the id of the session that it is for
+	During  int64           `json:"during,omitempty"`  // in a call to the harness: the request whose context it was made with
 }
 
 type wireError struct {

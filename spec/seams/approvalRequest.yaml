@@ -1,6 +1,8 @@
 seam: approvalRequest
 doc: Answer a request for approval in the user's place (approval/request).
 loses: Every request goes to the user.
+blocks: false
+patient: true # Go may be asking a person some other way.
 request:
   toolName: string
   reason: {type: string, required: false}

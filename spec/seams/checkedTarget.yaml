@@ -1,6 +1,7 @@
 seam: checkedTarget
 doc: Reconsider a write that the sandbox denied to a file tool. Writes that the sandbox allows never get here.
 loses: The file tools keep the stock sandbox.
+blocks: false
 request:
   path: {type: string, doc: "The target, freshly resolved."}
   policy: Policy

@@ -1,6 +1,7 @@
 seam: confine
 doc: Adjust the argv that the sandbox built for a command. It is not called under full access.
 loses: Commands keep the stock sandbox.
+blocks: false
 request:
   argv: {type: {list: string}, doc: "The runner, its profile, `--`, then the command."}
   policy: Policy
@@ -21,6 +22,7 @@ shapes:
       - {tool: bash, result: {value.sandbox.enforcement: partial}}
   - name: sync
     ran: true
+    blocks: true
     service: sandbox
     after: confine
     send: *send

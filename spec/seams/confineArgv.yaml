@@ -1,6 +1,7 @@
 call: confineArgv
-doc: Wrap an argv in the sandbox of the session that is being served, under its standing policy.
+doc: Wrap an argv in the sandbox of the session that the context comes from, under its standing policy. With any other context, the harness's default policy applies.
 loses: Nothing that must run in the sandbox is run.
+blocks: false
 request:
   argv: {type: {list: string}, required: true}
 reply:
@@ -10,8 +11,14 @@ reply:
 shapes:
   - name: confine
     ran: true
-    needs: [sandbox.confine, sandboxPolicy.resolve]
-    adapter: confine-argv
+    needs: [sandboxPolicy.resolve]
+    skip:
+      when: {permissions.sandbox.mode: danger-full-access}
+      return: {argv: request.argv}
+    service: sandbox
+    invoke: confine
+    args: [request.argv, permissions.sandbox, signal]
+    return: {argv: result.argv, confined: true, denialSignatures: result.denialSignatures}
 proof:
   request: {argv: ["true"]}
   expect: '"--","true"]'

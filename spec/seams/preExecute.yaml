@@ -1,6 +1,7 @@
 seam: preExecute
 doc: Allow a tool call, deny it, or have the user asked (tools/pre-execute). Allowing does not overrule another plugin, and does not widen the sandbox.
 loses: Tool calls are not reviewed.
+blocks: false
 refusable: true
 request:
   call: ToolCall

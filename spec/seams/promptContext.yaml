@@ -1,6 +1,7 @@
 seam: promptContext
 doc: Tell the model about the present state of things, next to the sandbox policy. It is asked before each model step, and must answer at once.
 loses: The model is not given the plugin's context.
+blocks: true
 request:
   session: Session
 reply:
@@ -8,12 +9,15 @@ reply:
 shapes:
   - name: named-order
     since: 0.1.7
-    needs: [systemPrompt.context, systemPrompt.variable, systemPrompt.getContextOrder]
-    adapter: prompt-context
+    needs: [systemPrompt.getContextOrder]
+    prompt: context
+    send: {session: agent}
+    apply: {result: text}
   - name: fixed-order
     ran: true
-    needs: [systemPrompt.context, systemPrompt.variable]
-    adapter: prompt-context
+    prompt: context
+    send: {session: agent}
+    apply: {result: text}
 proof:
   reply: {text: "context with {{braces}}"}
   expect: "context with {{braces}}"

@@ -1,6 +1,7 @@
 seam: sessionEvent
 doc: Observe session events of the chosen types, in order. Other events never leave the harness.
 loses: The plugin is not told of session events.
+blocks: false
 options:
   types: {type: {list: string}, required: true, doc: "For example turn/start, turn/end, tool/call or tool/result."}
 request:

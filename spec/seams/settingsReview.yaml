@@ -1,6 +1,7 @@
 seam: settingsReview
 doc: Say what is wrong with the current live settings, for the settings card to show. It must answer at once.
 loses: The settings card does not show why a value is ignored.
+blocks: true
 request: {}
 reply:
   problems: {list: SettingProblem}
@@ -8,7 +9,10 @@ shapes:
   - name: describe
     ran: true
     needs: [settings.register, settings.describe]
-    adapter: settings-review
+    service: $plugin
+    register: reviewSettings
+    default: []
+    apply: {result: problems}
   - name: volatile
     since: 0.1.7
     needs: [settings.configure]

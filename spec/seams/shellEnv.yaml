@@ -1,6 +1,9 @@
 seam: shellEnv
 doc: Change the environment of an agent's shell command or persistent terminal. The changes are made inside the sandbox, so they never reach its runner or an argv.
 loses: Commands run with the stock environment.
+blocks: false
+patient: true # Loading an environment can take minutes.
+helper: true
 refusable: true
 request:
   directory: {type: string, doc: Where the command starts.}

@@ -3,6 +3,7 @@ doc: >-
   End a persistent terminal when something it was given is taken back. It is asked when a terminal opens, when permissions
   or config change, and before each of its session's tool calls. A terminal that holds anything is also ended if the plugin fails or unloads.
 loses: An open persistent terminal keeps what it started with.
+blocks: false
 request:
   argv: {type: {list: string}, doc: What the terminal was started with.}
   held: {type: {list: string}, doc: The holds of the last reply.}

@@ -1,6 +1,7 @@
 seam: toolGuard
 doc: Deny a tool call, with the last word. It runs after every preExecute and approval, and must answer at once.
 loses: Tool calls are not guarded.
+blocks: true
 request:
   call: ToolCall
   session: Session

@@ -1,6 +1,8 @@
 seam: tools
 doc: Offer the tools of the spec's tools section to the model, each as one Go method.
 loses: The model is not offered the plugin's tools.
+blocks: false
+patient: true
 shapes:
   - name: register
     ran: true

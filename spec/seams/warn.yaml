@@ -1,12 +1,15 @@
 call: warn
 doc: Warn the user on the harness's stderr. The same text is shown once, until the config changes. It does not wait, so any handler may use it.
 loses: The plugin's warnings are not shown.
+blocks: false
 request:
   text: {type: string, required: true}
 shapes:
   - name: stderr
     ran: true
-    adapter: warn
+    service: $plugin
+    invoke: warn
+    args: [request.text]
 proof:
   request: {text: warned-by-contract}
   expect: warned-by-contract

@@ -1,21 +1,17 @@
-import { messageOf } from "../lib/bridge.js";
+import { YieldingRegistry } from "../core/registry.js";
+import { defineCommand } from "../harness/commands.js";
 
-/** @type {import("../lib/shape.js").Attach} */
+/** @type {import("../core/types.js").Attach} */
 export default function commands(ctx, seam) {
-  for (const { name, description, hint } of seam.options.commands) {
-    /** @param {{ agent: any, rawInput: string, signal?: AbortSignal }} invocation */
-    const handler = async ({ agent, rawInput, signal }) => {
-      try {
-        return { kind: "success", text: await seam.invoke(name, rawInput.trim(), { agent, signal }) };
-      } catch (error) {
-        return { kind: "error", text: messageOf(error).trim() || `/${name} failed` };
-      }
-    };
-    try {
-      // Without an input, the web UI sends a command that has arguments to the model as chat.
-      ctx.commands.register({ name, description, input: { hint: hint ?? "[input]" }, handler });
-    } catch (error) {
-      seam.fail(messageOf(error));
-    }
+  const registry = new YieldingRegistry(ctx, ctx.commands, "register");
+  for (const command of seam.options.commands) {
+    const { name } = command;
+    const definition = defineCommand(command, (input, scope) => seam.invoke(name, input, scope));
+    registry.claim({
+      name,
+      register: () => ctx.commands.register(definition),
+      onLost: (reason) => seam.fail(reason, `The plugin's /${name} is left out.`),
+      onShadowed: () => seam.plugin.warnings.fault(`some sessions have another /${name}, which hides the plugin's.`),
+    });
   }
 }

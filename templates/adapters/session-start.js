@@ -1,10 +1,11 @@
-import { onSessionStart } from "../lib/session.js";
+import { holdFirstPrompt } from "../harness/prompt.js";
+import { onSessionStart } from "../harness/sessions.js";
 
-/** @type {import("../lib/shape.js").Attach} */
+/** @type {import("../core/types.js").Attach} */
 export default function sessionStart(ctx, seam) {
   onSessionStart(ctx, (agent, source) => {
-    // Other listeners may be about to pick the session's preset.
-    const handled = Promise.resolve().then(() => seam.ask({ source, session: agent }, { agent }));
-    seam.plugin.starting.set(agent.session, handled);
+    const tell = () => seam.ask({ source, session: agent }, { agent, unattended: true });
+    // Not at once, since other listeners may be about to pick the session's preset.
+    holdFirstPrompt(agent.session, Promise.resolve().then(tell));
   });
 }

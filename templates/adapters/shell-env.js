@@ -1,84 +1,74 @@
-import { isExecutable } from "../lib/binary.js";
-import { carry, except } from "../lib/carry.js";
-import { DeferredProcess } from "../lib/deferred-process.js";
-import { noticeBoard } from "../lib/results.js";
-import { currentAgent } from "../lib/session.js";
-import { wrap } from "../lib/wrap.js";
+import { isExecutable } from "../bridge/binary.js";
+import { carry, whyUncarriable } from "../bridge/carry.js";
+import { prepareCommands } from "../harness/shell.js";
+import { noticeBoard } from "../harness/tool-results.js";
 
-/** @type {import("../lib/shape.js").Attach} */
+const HELPER = "exec_helper";
+
+/**
+ * @typedef {import("../core/seam.js").Seam} Seam
+ * @typedef {import("../bridge/carry.js").Changes} Changes
+ * @typedef {import("../bridge/carry.js").Launch} Launch
+ */
+
+/** @type {import("../core/types.js").Attach} */
 export default function shellEnv(ctx, seam) {
-  const { plugin } = seam;
-  const notify = noticeBoard(ctx);
-  // The shell spreads its spec's env into the subprocess's, which keeps a symbol that no child ever sees.
-  const tag = Symbol("changes");
-
-  /** @type {(spec: any, directory: string, agent: any, signal?: AbortSignal) => Promise<{ changes?: object, notice?: string }>} */
-  const ask = async (spec, directory, agent, signal) => {
-    const reply = await seam.ask({ directory, session: agent }, { agent, signal });
-    return { changes: except(reply, spec.env), notice: reply.notice };
+  /**
+   * @param {import("../harness/shell.js").Command} command
+   * @returns {Promise<import("../harness/shell.js").Preparation>}
+   */
+  const prepare = async ({ agent, directory, env, signal }) => {
+    const reply = (await seam.ask({ directory, session: agent }, { agent, signal })) ?? {};
+    const changes = changesToMake(seam, reply, env);
+    if (Object.keys(changes.set).length + changes.unset.length === 0) return { notice: reply.notice };
+    return { notice: reply.notice, adjust: (launch, shellAt) => withChanges(seam, launch, shellAt, changes) };
   };
-
-  /** @type {(spec: any, agent: any, signal?: AbortSignal) => Promise<{ spec: any, notice?: string }>} */
-  const tagged = async (spec, agent, signal) => {
-    const { changes, notice } = await ask(spec, spec.workdir, agent, signal);
-    return {
-      spec: changes ? { ...spec, env: { ...spec.env, [tag]: { changes, command: spec.command } } } : spec,
-      notice,
-    };
-  };
-
-  /** @type {(spec: any, commandAt: number, changes: object) => any} */
-  const carried = (spec, commandAt, changes) => {
-    if (commandAt >= 0 && isExecutable(plugin.binary)) return carry(spec, commandAt, changes, plugin.binary);
-    const cause = commandAt < 0 ? "the command's argv has an unknown form" : `its binary ${plugin.binary} is gone`;
-    plugin.warn(`seam ${seam.name} failed: ${cause}. ${seam.definition.loses}`);
-    if (seam.refuses) throw seam.refusal(cause);
-    return spec;
-  };
-
-  const executes = typeof ctx.shell.execute === "function";
-  wrap(ctx, ctx.shell, executes ? "execute" : "run", async (stock, given, ...rest) => {
-    const agent = currentAgent(ctx);
-    if (!agent) return stock(given, ...rest);
-    const { spec, notice } = await tagged(given, agent, given.signal);
-    if (notice) notify(agent, notice);
-    return stock(spec, ...rest);
-  });
-
-  if (!executes) {
-    wrap(ctx, ctx.shell, "start", (stock, spec) => {
-      const agent = currentAgent(ctx);
-      return agent ? new DeferredProcess((signal) => tagged(spec, agent, signal), stock) : stock(spec);
-    });
-  }
-
-  wrap(ctx, ctx.subprocess, "spawn", (stock, spec, ...rest) => {
-    const order = spec.env?.[tag];
-    if (!order) return stock(spec, ...rest);
-    const endsInCommand = spec.argv.at(-2) === "-c" && spec.argv.at(-1) === order.command;
-    return stock(carried(spec, endsInCommand ? spec.argv.length - 3 : -1, order.changes), ...rest);
-  });
-
-  if (ctx.subprocess.spawnTerminal) {
-    wrap(ctx, ctx.subprocess, "spawnTerminal", async (stock, spec, ...rest) => {
-      const agent = currentAgent(ctx);
-      if (!agent) return stock(spec, ...rest);
-      const { changes, notice } = await ask(spec, spec.cwd, agent, spec.signal);
-      if (notice) notify(agent, notice);
-      return stock(changes ? carried(spec, shellAt(ctx, agent, spec.argv), changes) : spec, ...rest);
-    });
-  }
+  prepareCommands(ctx, prepare, noticeBoard(ctx));
 }
 
 /**
- * Where the shell starts in a terminal's argv, or -1 if that cannot be told.
- * @param {any} ctx
- * @param {any} agent
- * @param {string[]} argv
+ * Leaves out what no process could be given, and the names that the caller set itself, such as a terminal's prompt.
+ * @param {Seam} seam
+ * @param {Partial<Changes>} wanted
+ * @param {object} [callersOwn]
+ * @returns {Changes}
  */
-function shellAt(ctx, { session }, argv) {
-  if (argv.includes("--")) return argv.indexOf("--") + 1;
-  // With a runner in front, the start of the argv would be outside the sandbox.
-  const mode = ctx.get("sandboxPolicy")?.resolve({ session }).mode ?? "danger-full-access";
-  return mode === "danger-full-access" ? 0 : -1;
+function changesToMake(seam, { set = {}, unset = [] }, callersOwn = {}) {
+  /** @type {(name: string, value: string) => boolean} */
+  const applies = (name, value) => {
+    if (Object.hasOwn(callersOwn, name)) return false;
+    const reason = whyUncarriable(name, value);
+    if (reason) complain(seam, `${JSON.stringify(name)} cannot be set, as ${reason}`, "Commands run without it.");
+    return !reason;
+  };
+  return {
+    set: Object.fromEntries(Object.entries(set).filter(([name, value]) => applies(name, value))),
+    unset: unset.filter((name) => applies(name, "")),
+  };
+}
+
+/**
+ * @param {Seam} seam
+ * @param {Launch} launch
+ * @param {number} shellAt
+ * @param {Changes} changes
+ */
+function withChanges(seam, launch, shellAt, changes) {
+  const helper = seam.plugin.programs.pathOf(HELPER);
+  if (shellAt >= 0 && isExecutable(helper)) return carry(launch, shellAt, changes, helper);
+  const cause = shellAt < 0 ? "the command's argv has an unknown form" : `its helper ${helper} is gone`;
+  complain(seam, cause, seam.definition.loses);
+  return launch;
+}
+
+/**
+ * @param {Seam} seam
+ * @param {string} cause
+ * @param {string} outcome Unless the seam refuses. Then this throws.
+ */
+function complain(seam, cause, outcome) {
+  seam.plugin.warnings.fault(
+    `seam ${seam.name} failed: ${cause}. ${seam.refuses ? "The tool call is refused." : outcome}`,
+  );
+  if (seam.refuses) throw seam.refusal(cause);
 }

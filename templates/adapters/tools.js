@@ -1,21 +1,26 @@
-import { messageOf } from "../lib/bridge.js";
-import { conform, explain } from "../lib/schema.js";
+import { YieldingRegistry } from "../core/registry.js";
+import { conform, explain } from "../core/schema.js";
+import { keepToolDocsAsText } from "../harness/prompt.js";
+import { defineTool } from "../harness/tool-definitions.js";
 
-/** @type {import("../lib/shape.js").Attach} */
+/** @type {import("../core/types.js").Attach} */
 export default function tools(ctx, seam) {
-  for (const { name, description, parameters } of seam.options.tools) {
-    /** @type {(given: unknown, exec: any) => Promise<string>} */
-    const execute = async (given, exec) => {
-      const { value, issues } = conform(parameters, given, { strict: true });
+  if (JSON.stringify(seam.options.tools).includes("{{")) keepToolDocsAsText(ctx);
+
+  const registry = new YieldingRegistry(ctx, ctx.tools, "register");
+  for (const tool of seam.options.tools) {
+    const { name } = tool;
+    const definition = defineTool(tool, async (given, call) => {
+      const { value: args, issues } = conform(tool.parameters, given, { strict: true });
       if (issues.length > 0) throw new Error(`invalid arguments: ${issues.map(explain).join("; ")}`);
-      return seam.invoke(name, value, { agent: exec.agent, signal: exec.signal, exec });
-    };
-    /** @type {(args: unknown, text: string) => object[]} */
-    const render = (_, text) => [{ type: "text", text }];
-    try {
-      ctx.tools.register({ name, description, parameters, execute, output: { schema: { type: "string" }, render } });
-    } catch (error) {
-      seam.fail(messageOf(error));
-    }
+      return seam.invoke(name, args, { agent: call.agent, signal: call.signal, tool: call });
+    });
+    registry.claim({
+      name,
+      register: () => ctx.tools.register(definition),
+      onLost: (reason) => seam.fail(reason, `The plugin's tool ${name} is left out.`),
+      onShadowed: () =>
+        seam.plugin.warnings.fault(`some sessions have another tool ${name}, which hides the plugin's.`),
+    });
   }
 }

@@ -1,7 +1,7 @@
 // The controls of the settings card, one for each kind of field.
 
 /**
- * @typedef {import("../lib/schema.js").Schema} Schema
+ * @typedef {import("../core/schema.js").Schema} Schema
  *
  * @typedef {object} EditorProps
  * @property {string} id
@@ -43,6 +43,9 @@ function asTyped(value) {
 export function editorsFor(React) {
   const h = React.createElement;
 
+  /** @param {string} choice */
+  const option = (choice) => h("option", { value: choice }, choice);
+
   /** @param {EditorProps} props */
   function Switch({ id, value, disabled, save }) {
     const on = value === true;
@@ -55,8 +58,7 @@ export function editorsFor(React) {
     /** @param {any} event */
     const onChange = (event) => save(event.target.value);
     const unset = choices.includes(value) ? null : h("option", { value: "", disabled: true });
-    const options = choices.map((choice) => h("option", { value: choice }, choice));
-    return h("select", { id, value: unset ? "" : value, disabled, onChange }, unset, ...options);
+    return h("select", { id, value: unset ? "" : value, disabled, onChange }, unset, ...choices.map(option));
   }
 
   /** @param {EditorProps} props */
@@ -99,33 +101,41 @@ export function editorsFor(React) {
         complain(/** @type {Error} */ (error).message);
       }
     };
-    const rows = items.map((item, index) => {
-      const onClick = () => {
-        save(items.filter((_, other) => other !== index));
+
+    /**
+     * @param {unknown} item
+     * @param {number} index
+     */
+    const row = (item, index) => {
+      const remove = () => {
+        save(items.toSpliced(index, 1));
         document.getElementById(id)?.focus();
       };
-      const reasons = problems
-        .filter((problem) => problem.item === item)
-        .map(({ reason }) => h("p", { role: "alert" }, reason));
-      const remove = h(
-        "button",
-        { type: "button", disabled, onClick, "aria-label": `Remove ${asTyped(item)}` },
-        "Remove",
+      const text = asTyped(item);
+      const own = problems.filter((problem) => problem.item === item);
+      const alerts = own.map(({ reason }) => h("p", { role: "alert" }, reason));
+      return h(
+        "li",
+        null,
+        h("div", null, h("code", null, text), ...alerts),
+        h("button", { type: "button", disabled, onClick: remove, "aria-label": `Remove ${text}` }, "Remove"),
       );
-      return h("li", null, h("div", null, h("code", null, asTyped(item)), ...reasons), remove);
-    });
-    const input = { id, disabled, value: draft, onChange: (/** @type {any} */ event) => setDraft(event.target.value) };
-    const choices = entry.enum && ["", ...entry.enum].map((choice) => h("option", { value: choice }, choice));
+    };
+
+    const control = {
+      id,
+      disabled,
+      value: draft,
+      onChange: (/** @type {any} */ event) => setDraft(event.target.value),
+    };
+    const input = entry.enum
+      ? h("select", control, ...["", ...entry.enum].map(option))
+      : h("input", { ...control, placeholder: "Add an entry" });
     return h(
       React.Fragment,
       null,
-      rows.length > 0 && h("ul", { "aria-label": label }, ...rows),
-      h(
-        "form",
-        { onSubmit: add },
-        choices ? h("select", input, ...choices) : h("input", { ...input, placeholder: "Add an entry" }),
-        h("button", { type: "submit", disabled }, "Add"),
-      ),
+      items.length > 0 && h("ul", { "aria-label": label }, ...items.map(row)),
+      h("form", { onSubmit: add }, input, h("button", { type: "submit", disabled }, "Add")),
     );
   }
 

@@ -22,19 +22,22 @@ type Report struct {
 	OK      bool   `json:"ok"`
 	Harness string `json:"harness,omitempty"`
 	Cordis  string `json:"cordis,omitempty"`
-	Seams   []Seam `json:"seams"`
-	Error   string `json:"error,omitempty"` // the test's output, if it failed before it could judge the seams
+	// BridgeProblem says why a blocking call did not reach the Go half. Such calls rely on an undocumented part of Node.
+	BridgeProblem string `json:"bridgeProblem,omitempty"`
+	Seams         []Seam `json:"seams"`
+	Error         string `json:"error,omitempty"` // the test's output, if it failed before it could judge the seams
 }
 
 // Seam is the outcome of one proof, as the test kit writes it.
 type Seam struct {
-	Seam    string `json:"seam"`
-	By      string `json:"by"`
-	Shape   string `json:"shape,omitempty"`
-	Idle    string `json:"idle,omitempty"`
-	Fired   bool   `json:"fired"`
-	Problem string `json:"problem,omitempty"`
-	Loses   string `json:"loses,omitempty"`
+	Seam    string   `json:"seam"`
+	By      string   `json:"by"`
+	Shape   string   `json:"shape,omitempty"`
+	Idle    string   `json:"idle,omitempty"`
+	Fired   bool     `json:"fired"`
+	Problem string   `json:"problem,omitempty"`
+	Loses   string   `json:"loses,omitempty"`
+	Unseen  []string `json:"unseen,omitempty"` // declared fields that the harness never gave
 }
 
 // Run runs the plugin's generated contract test on the harness at dsh.
@@ -73,6 +76,11 @@ func (r Report) Print(w io.Writer) error {
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s on harness %s, Cordis %s\n", r.Plugin, r.Harness, r.Cordis)
+	if r.BridgeProblem != "" {
+		fmt.Fprintf(table, "  FAIL\t(bridge)\t%s. The plugin's Go code cannot be asked anything.\n", r.BridgeProblem)
+	} else {
+		fmt.Fprint(table, "  ok\t(bridge)\ta blocking call reached Go through Node's _handle.fd\n")
+	}
 	for _, seam := range r.Seams {
 		switch {
 		case seam.Problem != "":
@@ -81,6 +89,9 @@ func (r Report) Print(w io.Writer) error {
 			fmt.Fprintf(table, "  ok\t%s\tshape %q, not used: %s\n", seam.Seam, seam.Shape, seam.Idle)
 		default:
 			fmt.Fprintf(table, "  ok\t%s\tshape %q, fired by %s\n", seam.Seam, seam.Shape, seam.By)
+		}
+		if len(seam.Unseen) > 0 {
+			fmt.Fprintf(table, "  note\t%s\tnever saw %s: the proof gives none, or the path is wrong\n", seam.Seam, strings.Join(seam.Unseen, ", "))
 		}
 	}
 	return table.Flush()
