@@ -81,4 +81,12 @@ need_linters() {
     GOBIN=$tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2 || give_up golangci-lint
 }
 
-need_node && need_pnpm && need_harness && need_bwrap && need_direnv && need_chromium
+need_apidiff() {
+  [ -x "$tools/bin/apidiff" ] || GOBIN=$tools/bin go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5 || give_up apidiff
+}
+
+need_ps() {
+  has ps || from_apt procps || give_up ps
+}
+
+need_node && need_pnpm && need_harness && need_ps && need_bwrap && need_direnv && need_chromium

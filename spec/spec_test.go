@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/dshgen/dshgen/internal/diag"
 	"github.com/dshgen/dshgen/internal/expect"
@@ -20,8 +21,12 @@ func load(text string) (*model.Plugin, error) {
 func TestTheCatalogIsValid(t *testing.T) {
 	catalog, err := Catalog()
 	expect.OK(t, err)
+	expect.Equal(t, len(catalog) >= 20, true)
 	for i, use := range catalog {
 		expect.Equal(t, use.Name, catalogNames()[i])
+		text, err := catalogFiles.ReadFile("seams/" + use.Name + ".yaml")
+		expect.OK(t, err)
+		expect.Contains(t, string(text), "\nblocks: ")
 	}
 }
 
@@ -47,8 +52,17 @@ func TestDefaultsAreReadAsTheirType(t *testing.T) {
 	}
 }
 
+func TestDeadlinesAreReadAsPeopleTypeThem(t *testing.T) {
+	for text, want := range map[string]time.Duration{"500ms": 500 * time.Millisecond, "1.5 s": 1500 * time.Millisecond, "2m": 2 * time.Minute} {
+		plugin, err := load(head + "seams: [{use: confine, deadline: " + text + "}]")
+		expect.OK(t, err)
+		expect.Equal(t, plugin.Uses[0].Deadline, want)
+	}
+}
+
 func TestEachFaultIsOneFinding(t *testing.T) {
 	const own = "seams:\n- seam: mine\n  doc: d\n  proof: {}\n  request: {a: string}\n  reply: {b: string}\n  shapes:\n  - "
+	const call = "calls:\n- call: mine\n  doc: d\n  proof: {}\n  request: {a: string}\n  reply: {b: string}\n  shapes:\n  - "
 	for body, want := range map[string]string{
 		"confg: {}":  `4:1: unknown key "confg" did you mean "config"?`,
 		"404: x":     `unknown key "404"`,
@@ -99,6 +113,28 @@ func TestEachFaultIsOneFinding(t *testing.T) {
 		own + "{service: s, rescue: m, send: {a: error.message}}":             `the key "code" is missing`,
 		own + "{listen: e, send: {a: args.0}, apply: {result: b}}":            "only observes",
 		own + "{adapter: shell-env}":                                          "only catalog seams",
+		own + "{service: $plugin, register: m, send: {a: args.0}}":            "only catalog seams",
+		own + "{service: s, invoke: m}":                                       "write call: mine",
+		own + "{listen: e, blocks: true, send: {a: args.0}}":                  "with listen, blocks is always false",
+		own + "{prompt: section, send: {a: agent}}":                           `the key "order" is missing`,
+		own + "{prompt: contxt, send: {a: agent}}":                            `did you mean "context"?`,
+		own + "{prompt: context, order: options.rank, send: {a: agent}}":      `no field "rank" in options`,
+
+		"seams: [{use: postExecute, deadline: 5}]":   "with its unit",
+		"seams: [{use: postExecute, deadline: -1s}]": "above zero",
+		"seams: [{use: toolGuard, deadline: 4s}]":    "can be 3s at most",
+		"calls: [{use: askApproval, deadline: 1s}]":  "give its context one",
+
+		call + "{service: s, after: m, send: {a: result}}":                                                "write invoke: METHOD",
+		call + "{service: s, invok: m, return: result}":                                                   `did you mean "invoke"?`,
+		call + "{service: s, invoke: m}":                                                                  `the key "b" is missing`,
+		call + "{service: s, invoke: m, return: {b: result, c: result}}":                                  `unknown key "c"`,
+		call + "{service: s, invoke: m, return: result, args: [request.aa]}":                              `no field "aa" in request`,
+		call + "{service: s, invoke: m, return: result, args: [{kind: text}]}":                            "plain text is written {const: TEXT}",
+		call + "{service: s, invoke: m, return: result, args: [result]}":                                  `cannot start with "result"`,
+		call + "{service: s, invoke: m, return: result, skip: {return: {}}}":                              `the key "when" is missing`,
+		strings.Replace(call, "  reply: {b: string}\n", "", 1) + "{service: s, invoke: m, args: [agent]}": `cannot start with "agent"`,
+		strings.Replace(call, "reply: {b: string}", "during: tool", 1) + "{service: s, invoke: m}":        "add reply: {}",
 	} {
 		_, err := load(head + body)
 		if found := diag.From(err); len(found) != 1 || !strings.Contains(found[0].Error()+" "+found[0].Hint, want) {

@@ -29,10 +29,11 @@ func runCode(s *dshtest.Session, code string) string {
 	return s.Call("run_code", dshtest.Map{"code": code, "description": "Run a program"})
 }
 
-// loggedResults returns the events of a session's log that hold results. The others repeat what the model typed.
+// loggedResults returns the results in a session's log, without the arguments that the model chose.
 func loggedResults(h *dshtest.Harness, s *dshtest.Session) string {
 	const body = `const { events } = ctx.get("sessions").get(args[0])
-		return JSON.stringify(events.filter(({ type }) => type === "tool/result" || type === "tool/code-dispatch"))`
+		const results = events.filter(({ type }) => type === "tool/result" || type === "tool/code-dispatch")
+		return JSON.stringify(results, (key, value) => (key === "arguments" ? undefined : value))`
 	return h.Eval(body, s.ID).(string)
 }
 

@@ -1,6 +1,7 @@
 package testscripts
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -24,6 +25,18 @@ func TestContractOfTheSeamsThatNoShippedPluginUses(t *testing.T) {
 	report := run(t, built, dshgen(), "check", "everyseam", "--dsh", h.Dsh)
 	expect.Contains(t, report, "on harness 0.1.0-rc.8, Cordis 4.0.1")
 	expect.Equal(t, strings.Count(report, "fired by"), 11)
+	expect.Lacks(t, report, "never saw")
+}
+
+// A Node that no longer shows a pipe's descriptor is played by hiding that.
+func TestTheContractProvesThatGoCanBeBlockedOn(t *testing.T) {
+	h, _ := withEverySeam(t)
+	preload := h.WriteFile("hide.cjs", `Object.defineProperty(process.binding("pipe_wrap").Pipe.prototype, "fd", { get() {} })`)
+	dsh := h.WriteFile("dsh", fmt.Sprintf("#!/bin/sh\nexec node --require %q %q \"$@\"\n", preload, h.Dsh))
+	expect.OK(t, os.Chmod(dsh, 0o755))
+	report, err := output(built, dshgen(), "check", "guard", "--dsh", dsh)
+	expect.Contains(t, fmt.Sprint(err), "exit status 1")
+	expect.Contains(t, report, "FAIL  (bridge)", "expected a pipe's descriptor at _handle.fd, found undefined")
 }
 
 func TestToolsCommandsAndPromptSections(t *testing.T) {

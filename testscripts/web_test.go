@@ -198,6 +198,16 @@ func TestTheCardHasAnEditorForEachKindOfField(t *testing.T) {
 	saved("enabled: false")
 	expect.Lacks(t, p.eval("document.querySelector('[data-plugin=direnv]').innerText"), "Executable", "Evaluate\n", "Restrict")
 
+	// A slip in the file shows on the card, and an edit there mends it.
+	b.WriteSettings("direnv:\n  enabled:false\n")
+	p.click("[data-plugin=direnv] > button", "")
+	p.click("[data-plugin=direnv] > button", "")
+	p.shows("with a space after each colon")
+	p.screenshot("garbled-settings")
+	p.click("#dshgen-direnv-cache", "")
+	saved("cache: false")
+	expect.Eventually(t, "the card flags nothing", func() bool { return p.eval("document.querySelectorAll('[data-plugin=direnv] [role=alert]').length") == "0" })
+
 	// In each theme, a closed card has the colours of the stock card beside it.
 	const looks = `((card) => { const s = getComputedStyle(card); return [s.backgroundColor, s.borderColor, s.borderRadius] })`
 	seen := map[string]bool{}
