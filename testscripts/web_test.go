@@ -206,7 +206,9 @@ func TestTheCardHasAnEditorForEachKindOfField(t *testing.T) {
 	p.screenshot("garbled-settings")
 	p.click("#dshgen-direnv-cache", "")
 	saved("cache: false")
-	expect.Eventually(t, "the card flags nothing", func() bool { return p.eval("document.querySelectorAll('[data-plugin=direnv] [role=alert]').length") == "0" })
+	expect.Eventually(t, "the card flags nothing", func() bool {
+		return p.eval("document.querySelectorAll('[data-plugin=direnv] [role=alert]').length") == "0"
+	})
 
 	// In each theme, a closed card has the colours of the stock card beside it.
 	const looks = `((card) => { const s = getComputedStyle(card); return [s.backgroundColor, s.borderColor, s.borderRadius] })`

@@ -173,7 +173,8 @@ export class Plugin {
     const config = resolveConfig(this.definition, this.row, this.#settings);
     if (isDeepStrictEqual(config, this.#config)) return;
     this.#config = config;
-    this.warnings.forgetAdvice();
+    // An edit that does not parse leaves the earlier settings in force, and the user has heard all about those.
+    if (!this.#settings?.stale) this.warnings.forgetAdvice();
     this.sidecar.configure(config);
   }
 
