@@ -105,7 +105,9 @@ export function createSettingsCard(React) {
   function Fields({ plugin, form, snapshot, problems }) {
     const names = Object.keys(plugin.settings);
     const general = problems.filter(({ field }) => !names.includes(field));
-    const alerts = general.map(({ reason, outcome }) => alertOf(outcome ? `${reason}. ${outcome}` : reason));
+    const alerts = general.map(({ reason, outcome }) => {
+      return alertOf(outcome ? `Invalid config: ${reason}. ${outcome}` : reason);
+    });
     const fields = names.map((name) => {
       return h(Field, { plugin, form, name, snapshot, problems: problems.filter(({ field }) => field === name) });
     });
