@@ -28,6 +28,7 @@ const methods = {
   config: () => config,
   echo: (input) => input,
   hang: () => never,
+  dawdle: ({ ms }) => new Promise((resolve) => setTimeout(resolve, ms, "done")),
   exit: (status) => process.exit(status),
   print(lines) {
     process.stdout._handle.setBlocking(true);

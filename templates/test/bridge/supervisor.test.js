@@ -115,6 +115,12 @@ test("a blocking call outlasts full pipes", async (t) => {
   assert.throws(() => block("echo", "x".repeat(128 * 1024 * 1024)), /limit of 128 MiB/);
 });
 
+test("a large request gets longer than the 3 s of a blocking call", async (t) => {
+  const { ask, block } = supervise(t);
+  await ask("echo");
+  assert.equal(block("dawdle", { ms: 3200, text: "x".repeat(16_000_000) }), "done");
+});
+
 test("only immediate calls are answered inside a blocking one", async (t) => {
   const { ask, block } = supervise(t);
   assert.equal(await ask("callBack", "ordinary"), "ordinary for the scope");
