@@ -15,13 +15,13 @@ import { wrap } from "../core/wrap.js";
  * @param {(reason: string) => void} onLost The plugin's section belongs to another row.
  */
 export function followSettings(ctx, plugin, onLost) {
+  // A newer loader updates the row's volatile fields in place, and tells only the plugin's own context.
+  ctx.effect(() => plugin.ctx.on("loader/volatile-update", () => plugin.rowChanged()));
   if (ctx.settings.register) {
     new SettingsSection(ctx, plugin).register(onLost);
-    return;
+  } else {
+    plugin.rowChanged();
   }
-  // The loader updates the row's config in place, and tells only the plugin's own context.
-  ctx.effect(() => plugin.ctx.on("loader/volatile-update", () => plugin.rowChanged()));
-  plugin.rowChanged();
 }
 
 class SettingsSection {
