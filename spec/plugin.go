@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dshgen/dshgen/internal/model"
+	"github.com/dshgen/dshgen/internal/stock"
 	"github.com/dshgen/dshgen/internal/yamltree"
 )
 
@@ -31,7 +32,7 @@ func (d *decoder) plugin(root *node) *model.Plugin {
 
 	p := &model.Plugin{
 		Package: d.npmPackage(root.Get("package")),
-		ID:      d.matching(root.Get("id"), rowID),
+		ID:      d.rowID(root.Get("id")),
 		Config:  d.object(root.Get("config"), "Config", "is the plugin's configuration, checked and with defaults filled in.", place{live: true}),
 		Session: d.shared["Session"],
 	}
@@ -57,6 +58,22 @@ func (d *decoder) hasFault(code string) bool {
 		}
 	}
 	return false
+}
+
+// rowID only warns of an id that some profile leaves free, since a plugin may be meant for that one.
+func (d *decoder) rowID(n *node) string {
+	id := d.matching(n, rowID)
+	taken := stock.ProfilesWithRow(id)
+	if len(taken) == 0 {
+		return id
+	}
+	report := d.diags.Warnf
+	if len(taken) == len(stock.Profiles) {
+		report = d.diags.Errorf
+	}
+	report(n.Pos, "duplicate-id", "the harness has a row %q of its own, so this plugin would keep it from starting (%s)", id, strings.Join(taken, ", ")).
+		Fix("choose another id, such as %s-plugin", id)
+	return id
 }
 
 func (d *decoder) npmPackage(n *node) model.Package {

@@ -25,9 +25,10 @@ func Load(files fs.FS, dir string) (*model.Plugin, error) {
 	if root := d.parse(filepath.Join(dir, FileName), data); root != nil {
 		plugin = d.plugin(root)
 	}
-	if err := d.diags.Err(); err != nil {
-		return nil, err
+	if d.diags.HasErrors() {
+		return nil, d.diags.Err()
 	}
+	plugin.Warnings = d.diags
 	return plugin, nil
 }
 

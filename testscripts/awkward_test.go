@@ -1,9 +1,13 @@
 package testscripts
 
 import (
+	"os/exec"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/dshgen/dshgen/internal/expect"
+	"github.com/dshgen/dshgen/internal/stock"
 	"github.com/dshgen/dshgen/runtime/dshtest"
 )
 
@@ -53,4 +57,22 @@ func TestTheUserIsToldOfAHiddenTool(t *testing.T) {
 	h.Profile = "web"
 	expect.Contains(t, h.NewSession().Call("todo_write", dshtest.Map{"todos": []any{}}), "todo list")
 	expect.Contains(t, h.Stderr(), "some sessions have another tool todo_write, which hides the plugin's.")
+}
+
+func TestEveryStockRowIsKnown(t *testing.T) {
+	t.Parallel()
+	h := dshtest.New(t)
+	for _, profile := range stock.Profiles {
+		dump := exec.Command(h.Dsh, "--profile", profile, "--dump-config")
+		dump.Dir, dump.Env = h.Dir, h.Environ()
+		rows, err := dump.Output()
+		expect.OK(t, err)
+		ids := regexp.MustCompile(`(?m)^- id: (.*)`).FindAllStringSubmatch(string(rows), -1)
+		expect.Equal(t, len(ids) > 0, true)
+		for _, id := range ids {
+			if !slices.Contains(stock.ProfilesWithRow(id[1]), profile) {
+				t.Errorf("the row %s of %s is not listed", id[1], profile)
+			}
+		}
+	}
 }

@@ -53,7 +53,7 @@ func buildCommand() *cobra.Command {
 					fmt.Println(tarball)
 				}
 			}
-			return printFindings(command, nil)
+			return printFindings(command, project.Warnings(plugins))
 		},
 	})
 	command.Flags().StringVar(&outDir, "out", "dist", "the folder for the tarballs")

@@ -40,10 +40,11 @@ func generateCommand() *cobra.Command {
 		Long:              "Write each plugin's generated files. The folder defaults to the current one, and dir/... means every plugin below dir.",
 		ValidArgsFunction: completeDirs,
 		RunE: func(command *cobra.Command, patterns []string) error {
-			if _, err := project.Generate(patterns); err != nil {
+			plugins, err := project.Generate(patterns)
+			if err != nil {
 				return err
 			}
-			return printFindings(command, nil)
+			return printFindings(command, project.Warnings(plugins))
 		},
 	})
 }

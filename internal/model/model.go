@@ -20,6 +20,7 @@ type Plugin struct {
 	Commands []*Command
 	Session  *Type   // what tools and commands are told about their caller
 	Types    []*Type // every object and enum that needs a Go declaration
+	Warnings diag.List
 }
 
 // Needs reports whether any of the plugin's seams and calls has a property.

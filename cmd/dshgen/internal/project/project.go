@@ -75,6 +75,15 @@ func Generate(patterns []string) ([]*Plugin, error) {
 	return plugins, nil
 }
 
+// Warnings gathers those of the plugins' specs.
+func Warnings(plugins []*Plugin) diag.List {
+	var all diag.List
+	for _, plugin := range plugins {
+		all = append(all, plugin.Warnings...)
+	}
+	return all
+}
+
 func load(dir string) (*Plugin, error) {
 	checked, err := spec.Load(os.DirFS(dir), dir)
 	if err != nil {

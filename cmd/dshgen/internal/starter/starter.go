@@ -15,6 +15,7 @@ import (
 	"github.com/dshgen/dshgen/cmd/dshgen/internal/project"
 	"github.com/dshgen/dshgen/gen"
 	"github.com/dshgen/dshgen/internal/diag"
+	"github.com/dshgen/dshgen/internal/stock"
 )
 
 //go:embed files
@@ -33,6 +34,9 @@ func Write(dir string) error {
 	if id == "" || id[0] < 'a' || len(id) > 90 {
 		faults.Errorf(diag.Start(dir), "bad-name", "the folder's name gives no row id").Fix("choose a short name that starts with a letter from a to z")
 		return faults.Err()
+	}
+	if len(stock.ProfilesWithRow(id)) > 0 {
+		id += "-plugin"
 	}
 
 	files := gen.Files{}
