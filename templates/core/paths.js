@@ -16,6 +16,14 @@ export function read(roots, path) {
 }
 
 /**
+ * @param {unknown} roots
+ * @param {Record<string, unknown>} expected The value that each path must have.
+ */
+export function hasValues(roots, expected) {
+  return Object.entries(expected).every(([path, value]) => read(roots, path) === value);
+}
+
+/**
  * @param {object} roots
  * @param {Source} source
  * @returns {any}

@@ -1,6 +1,6 @@
 // The ways in which a shape attaches by field paths alone. Each takes the shape's wiring, and returns what attaches it.
 
-import { evaluate, read, withValue } from "./paths.js";
+import { evaluate, hasValues, read, withValue } from "./paths.js";
 import { YieldingRegistry } from "./registry.js";
 import { isAsync, wrap } from "./wrap.js";
 
@@ -156,7 +156,7 @@ export function waterfall(wiring) {
 
 /**
  * Answers a call from Go by calling a method.
- * @param {Method & { args: Source[], return?: Source, skip?: { when: object, return?: Source } }} wiring
+ * @param {Method & { args: Source[], return?: Source, skip?: { when: Record<string, unknown>, return?: Source } }} wiring
  * @returns {Attach}
  */
 export function invoke(wiring) {
@@ -166,9 +166,7 @@ export function invoke(wiring) {
    */
   const callMethod = (service, roots) => {
     const { skip } = wiring;
-    if (skip && Object.entries(skip.when).every(([path, value]) => read(roots, path) === value)) {
-      return evaluate(roots, skip.return);
-    }
+    if (skip && hasValues(roots, skip.when)) return evaluate(roots, skip.return);
     /** @param {unknown} result */
     const replyFrom = (result) => evaluate(Object.assign(roots, { result }), wiring.return);
     const returned = service[wiring.method](...evaluate(roots, wiring.args));

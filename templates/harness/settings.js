@@ -142,7 +142,7 @@ class SettingsSection {
  * @param {{ id: string, live: string[] }} plugin
  * @returns {string | undefined}
  */
-export function whyGarbled(document, { id, live }) {
+function whyGarbled(document, { id, live }) {
   const section = Object.hasOwn(document, id) ? document[id] : undefined;
   if (section !== undefined && section !== null && !isMap(section)) {
     return `the section "${id}" of settings.yaml must be an object of keys, with a space after each colon`;

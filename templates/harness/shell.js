@@ -5,7 +5,7 @@ import { DeferredProcess } from "./deferred-process.js";
 import { currentAgent, FULL_ACCESS, sandboxPolicyOf } from "./sessions.js";
 
 /**
- * @typedef {{ argv: string[], env?: Record<string, string | undefined> }} Launch What the subprocess service is to start.
+ * @typedef {import("../bridge/carry.js").Launch} Launch What the subprocess service is to start.
  *
  * @typedef {object} Command
  * @property {any} agent

@@ -28,7 +28,7 @@ export function defineTool({ name, description, parameters }, execute) {
  * @param {Schema} schema
  * @returns {Schema}
  */
-export function inCodeModeSubset(schema) {
+function inCodeModeSubset(schema) {
   const { minimum, maximum, ...kept } = schema;
   const sentences = [schema.description];
   if (minimum !== undefined) sentences.push(`Minimum: ${minimum}.`);

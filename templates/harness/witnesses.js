@@ -1,6 +1,6 @@
 // Notices a method that has outlived its callers. A witness is a tool result that cannot come about without it.
 
-import { read } from "../core/paths.js";
+import { hasValues } from "../core/paths.js";
 
 /**
  * @param {any} ctx
@@ -24,17 +24,7 @@ export function watchWitnesses(ctx, seam, witnesses) {
       return;
     }
     if (seam.detached || !startedSinceAttach.has(call.token ?? call)) return;
-    accused = witnesses.some((witness) => matches(witness, call.name, result));
+    accused = witnesses.some((witness) => witness.tool === call.name && hasValues(result, witness.result));
     if (accused) seam.fail(`expected the ${call.name} tool to pass through it, found that it is no longer called`);
   });
-}
-
-/**
- * @param {import("../core/types.js").Witness} witness
- * @param {string} tool
- * @param {object} result
- */
-function matches(witness, tool, result) {
-  if (witness.tool !== tool) return false;
-  return Object.entries(witness.result).every(([path, value]) => read(result, path) === value);
 }
