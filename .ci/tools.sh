@@ -56,6 +56,16 @@ need_harness() {
   from_npm harness && ln -sf "$tools/harness/node_modules/.bin/dsh" "$tools/bin/" || give_up "the harness in .ci/harness"
 }
 
+# On the newer Cordis, the launcher must wait for the loader before it watches the patch files.
+# sed -i replaces the file, and so leaves alone the other installs that pnpm has linked to it.
+need_hybrid() {
+  from_npm hybrid || give_up "the harness in .ci/hybrid" || return
+  local launcher watch='await watchUserPatches(' wait='await ctx.loader.await(); '
+  launcher=$(grep -lF "$watch" "$tools"/hybrid/node_modules/@deepseek-ai/dsh/lib/profile-boot-*.js)
+  grep -qF "$wait$watch" "$launcher" || sed -i.stock "s/$watch/$wait&/" "$launcher"
+  export DSHGEN_TEST_HYBRID=$tools/hybrid/node_modules/.bin/dsh
+}
+
 need_bwrap() {
   [ "$(uname)" != Linux ] || has bwrap || from_apt bubblewrap || link_from_conda bubblewrap bwrap || give_up bubblewrap
 }
@@ -89,4 +99,4 @@ need_ps() {
   has ps || from_apt procps || give_up ps
 }
 
-need_node && need_pnpm && need_harness && need_ps && need_bwrap && need_direnv && need_chromium
+need_node && need_pnpm && need_harness && need_hybrid && need_ps && need_bwrap && need_direnv && need_chromium

@@ -9,7 +9,7 @@ types:
     type:
       object:
         id: string
-        workspace: {type: string, doc: "The project root, as the session was opened."}
+        workspace: {type: string, doc: "The root that the sandbox lets the session write to, by the name that it was opened with. A later harness can move it."}
         directory: {type: string, doc: "Where commands run by default. It is the workspace, unless a later harness has moved it."}
         preset: {type: string, doc: The permission preset that was last recorded.}
         mode: {type: Mode, doc: The standing sandbox mode.}

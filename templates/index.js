@@ -3,12 +3,14 @@
 import { fileURLToPath } from "node:url";
 import { messageOf } from "./bridge/errors.js";
 import { Programs } from "./bridge/programs.js";
+import { Channel } from "./core/channel.js";
 import { Plugin } from "./core/plugin.js";
 import { Warnings } from "./core/warnings.js";
 import { after, before, invoke, listen, register, rescue, waterfall } from "./core/wiring.js";
 import { harnessOf } from "./harness/harness.js";
 import { prompt } from "./harness/prompt.js";
 import { exportedConfig, readRow } from "./harness/volatile.js";
+import { serveChannel } from "./harness/web.js";
 
 /**
  * @typedef {import("./core/types.js").PluginDefinition} PluginDefinition
@@ -39,13 +41,14 @@ export async function load(generated) {
   const apply = async (ctx, row) => {
     const warnings = new Warnings(definition.name);
     try {
+      const channel = openChannel(ctx, definition.id, warnings);
       const harness = harnessOf(ctx);
       programs ??= new Programs({
         bin: fileURLToPath(new URL("../bin", import.meta.url)),
         main: definition.id,
         shelf: harness.homePath("dshgen-running"),
       });
-      const plugin = new Plugin(ctx, definition, row, { harness, programs, warnings, readRow });
+      const plugin = new Plugin(ctx, definition, row, { harness, programs, warnings, channel, readRow });
       listAsMounted(ctx, plugin);
       await plugin.start();
     } catch (error) {
@@ -53,6 +56,19 @@ export async function load(generated) {
     }
   };
   return { Config, apply };
+}
+
+/**
+ * It comes before all else, so that the page can tell of a plugin that did not start.
+ * @param {any} ctx
+ * @param {string} id
+ * @param {Warnings} warnings
+ */
+function openChannel(ctx, id, warnings) {
+  const channel = new Channel();
+  channel.offer(ctx, "warnings", () => warnings.current());
+  serveChannel(ctx, id, channel, (problem) => warnings.fault(`the web UI cannot reach it: ${problem}.`));
+  return channel;
 }
 
 /** @param {import("./core/types.js").SeamDefinition} seam */

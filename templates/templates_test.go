@@ -25,7 +25,7 @@ var (
 		"bridge":   regexp.MustCompile(`\bctx\b`),
 		"core":     regexp.MustCompile(`ctx\.(get\("[^l]|on\("(agent|session|system-prompt|tools|settings)/)`),
 		"adapters": regexp.MustCompile(`ctx\.(get|on)\(|\bwrap\(|\.shape\b`),
-		"browser":  regexp.MustCompile(`\bctx\.(slots|settingsScope|connection)\b|\.payload\b`),
+		"browser":  regexp.MustCompile(`\bctx\.slots\b|settingsScope|configForms|\.payload\b`),
 	}
 )
 

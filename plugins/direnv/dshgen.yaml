@@ -55,7 +55,7 @@ config:
     default: 2048
     min: 0
     live: true
-    doc: How much of a file the approval prompt shows. With 0 it shows only the size and the hash.
+    doc: How much of a file the approval prompt shows. With 0 it shows only the size and the hash. The web UI can open the rest.
   sessionContext:
     type: boolean
     default: true

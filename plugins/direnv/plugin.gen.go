@@ -115,7 +115,8 @@ type Config struct {
 	FollowWorkdir bool `json:"followWorkdir,omitzero"`
 	// Reuse an evaluation until one of its inputs changes. When off, every command evaluates again.
 	Cache bool `json:"cache,omitzero"`
-	// How much of a file the approval prompt shows. With 0 it shows only the size and the hash.
+	// How much of a file the approval prompt shows. With 0 it shows only the size and the hash. The web UI can open the
+	// rest.
 	PreviewBytes int `json:"previewBytes,omitzero"`
 	// Tell the model the state of the .envrc and the names of its variables, never their values.
 	SessionContext bool `json:"sessionContext,omitzero"`
@@ -133,7 +134,8 @@ const (
 // Session is a conversation as it stands at the moment of the call. It is zero when there is none.
 type Session struct {
 	ID string `json:"id"`
-	// The project root, as the session was opened.
+	// The root that the sandbox lets the session write to, by the name that it was opened with. A later harness can
+	// move it.
 	Workspace string `json:"workspace"`
 	// Where commands run by default. It is the workspace, unless a later harness has moved it.
 	Directory string `json:"directory"`
@@ -193,6 +195,8 @@ type PromptContextReply struct {
 // AskApprovalRequest is the input of AskApproval.
 type AskApprovalRequest struct {
 	Reason string `json:"reason"`
+	// If the reason is cut short, the whole of it. The web UI offers to show this instead, and it is not stored.
+	Full string `json:"full,omitzero"`
 }
 
 // AskApprovalReply is the output of AskApproval.

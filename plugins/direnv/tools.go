@@ -18,7 +18,7 @@ import (
 var errDisabled = errors.New("dsh-direnv is switched off by its option enabled")
 
 func (p *plugin) ask(ctx context.Context, prompt string) error {
-	reply, err := p.host.AskApproval(ctx, AskApprovalRequest{Reason: prompt})
+	reply, err := p.host.AskApproval(ctx, AskApprovalRequest{Reason: prompt, Full: direnv.FullPrompt(ctx)})
 	if err != nil {
 		return err
 	}

@@ -76,5 +76,9 @@ func TestContract(t *testing.T) {
 			Request: `{ "text": "warned-by-contract" }`,
 			Expect:  "warned-by-contract",
 		},
+		{
+			Seam:    "withdrawWarning",
+			Request: `{ "text": "warned-by-contract" }`,
+		},
 	})
 }

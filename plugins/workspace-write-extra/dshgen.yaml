@@ -27,7 +27,7 @@ config:
 
 seams: [presets, checkedTarget, confine, promptContext, terminalLease, toolGuard, settingsReview]
 
-calls: [confineArgv, warn]
+calls: [confineArgv, warn, withdrawWarning]
 
 commands:
   writable:

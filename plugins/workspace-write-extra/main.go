@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -27,7 +28,7 @@ func main() {
 			// What runs is a copy. The first argument names the installed binary, at bin/<platform>/<id> in the package.
 			keeper = roots.NewKeeper(os.Getenv, filepath.Join(os.Args[0], "../../.."))
 		}
-		p := &plugin{config, host, keeper.Pin(config.ExtraWritableDirs), &foreignRunner}
+		p := &plugin{config, host, newWarnings(host), keeper.Pin(config.ExtraWritableDirs), &foreignRunner}
 		p.look("")
 		return p, nil
 	})
@@ -48,6 +49,7 @@ func checkPresetName(name string) error {
 type plugin struct {
 	config        Config
 	host          Host
+	warnings      *warnings
 	dirs          *roots.Set
 	foreignRunner *atomic.Bool // the last command's runner could not be extended
 }
@@ -67,9 +69,11 @@ func (p *plugin) selected(ctx context.Context, session Session) bool {
 // look checks the directories against the disk, and warns of each that grants nothing.
 func (p *plugin) look(workspace string) roots.Grant {
 	grant := p.dirs.Grant(workspace)
+	var texts []string
 	for _, ignored := range grant.Ignored {
-		p.host.Warn(WarnRequest{Text: fmt.Sprintf("extraWritableDirs: %q is ignored, because %s.", ignored.Entry, ignored.Reason)})
+		texts = append(texts, fmt.Sprintf("extraWritableDirs: %q is ignored, because %s.", ignored.Entry, ignored.Reason))
 	}
+	p.warnings.set("entries", texts...)
 	return grant
 }
 
@@ -132,12 +136,14 @@ func (p *plugin) ToolGuard(ctx context.Context, request ToolGuardRequest) (ToolG
 	if !p.selected(ctx, request.Session) {
 		return ToolGuardReply{}, nil
 	}
-	link := p.dirs.Redirect(request.Session.Workspace)
+	// While a link is being swapped, only the directory still has the name that passes through it.
+	link := cmp.Or(p.dirs.Redirect(request.Session.Workspace), p.dirs.Redirect(request.Session.Directory))
 	if link == "" {
+		p.warnings.set(request.Session.Directory)
 		return ToolGuardReply{}, nil
 	}
 	reason := fmt.Sprintf("the workspace's path passes through the symbolic link %q in an extra directory, "+
 		"so the sandbox cannot tell where it is. Tool calls are refused until the user removes that link, or opens the workspace by its real path.", link)
-	p.host.Warn(WarnRequest{Text: reason})
+	p.warnings.set(request.Session.Directory, reason)
 	return ToolGuardReply{Deny: reason}, nil
 }

@@ -35,7 +35,7 @@ type Plugin interface {
 	// The harness blocks on it, for 3s at most.
 	ToolGuard(ctx context.Context, request ToolGuardRequest) (ToolGuardReply, error)
 	// SettingsReview serves the settingsReview seam: Say what is wrong with the current live settings, for the settings
-	// card to show. It must answer at once.
+	// card to show. It is asked every second while the card is open, and must answer at once.
 	// The harness blocks on it, for 3s at most.
 	SettingsReview(ctx context.Context, request SettingsReviewRequest) (SettingsReviewReply, error)
 }
@@ -73,9 +73,12 @@ type Host interface {
 	// ConfineArgv makes the confineArgv call: Wrap an argv in the sandbox of the session that the context comes from,
 	// under its standing policy. With any other context, the harness's default policy applies.
 	ConfineArgv(ctx context.Context, request ConfineArgvRequest) (ConfineArgvReply, error)
-	// Warn makes the warn call: Warn the user on the harness's stderr. The same text is shown once, until the config
-	// changes. It does not wait, so any handler may use it.
+	// Warn makes the warn call: Warn the user, on the page and on the harness's stderr. The same text is shown once,
+	// and leaves the page when the config changes. It does not wait, so any handler may use it.
 	Warn(request WarnRequest)
+	// WithdrawWarning makes the withdrawWarning call: Take a warning off the page, once it is no longer true. It does
+	// not wait, so any handler may use it.
+	WithdrawWarning(request WithdrawWarningRequest)
 }
 
 type harnessHost struct{}
@@ -90,6 +93,10 @@ func (harnessHost) ConfineArgv(ctx context.Context, request ConfineArgvRequest) 
 
 func (harnessHost) Warn(request WarnRequest) {
 	sidecar.Notify("warn", request)
+}
+
+func (harnessHost) WithdrawWarning(request WithdrawWarningRequest) {
+	sidecar.Notify("withdrawWarning", request)
 }
 
 // DefaultConfig returns the config of a plugin that the user has not configured.
@@ -115,7 +122,8 @@ type Config struct {
 // Session is a conversation as it stands at the moment of the call. It is zero when there is none.
 type Session struct {
 	ID string `json:"id"`
-	// The project root, as the session was opened.
+	// The root that the sandbox lets the session write to, by the name that it was opened with. A later harness can
+	// move it.
 	Workspace string `json:"workspace"`
 	// Where commands run by default. It is the workspace, unless a later harness has moved it.
 	Directory string `json:"directory"`
@@ -281,5 +289,11 @@ type ConfineArgvReply struct {
 
 // WarnRequest is the input of Warn.
 type WarnRequest struct {
+	Text string `json:"text"`
+}
+
+// WithdrawWarningRequest is the input of WithdrawWarning.
+type WithdrawWarningRequest struct {
+	// The text, as it was given to warn.
 	Text string `json:"text"`
 }

@@ -40,7 +40,7 @@ func (p *plugin) PromptContext(ctx context.Context, request PromptContextRequest
 
 func (p *plugin) SettingsReview(context.Context, SettingsReviewRequest) (SettingsReviewReply, error) {
 	var reply SettingsReviewReply
-	for _, ignored := range p.dirs.Grant("").Ignored {
+	for _, ignored := range p.look("").Ignored {
 		reply.Problems = append(reply.Problems, SettingProblem{Field: "extraWritableDirs", Item: ignored.Entry, Reason: "Ignored, because " + ignored.Reason + "."})
 	}
 	return reply, nil

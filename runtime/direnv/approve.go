@@ -15,8 +15,7 @@ import (
 	"github.com/dshgen/dshgen/runtime/internal/paths"
 )
 
-// Ask puts a prompt to the user, and returns nil only if they approve.
-type Ask func(ctx context.Context, prompt string) error
+const mostInputsListed = 200
 
 // AllowRequest asks for the approval of one file.
 type AllowRequest struct {
@@ -47,7 +46,8 @@ func (r *Resolver) Allow(ctx context.Context, request AllowRequest, ask Ask) (Al
 	if standing == Pending {
 		return Allowance{RC: rc.path, Already: true}, nil
 	}
-	if err = ask(ctx, allowPrompt(rc, request, standing)); err == nil {
+	prompt := func(previewBytes int) string { return allowPrompt(rc, request.Reason, standing, previewBytes) }
+	if err = ask.upTo(ctx, request.PreviewBytes, prompt); err == nil {
 		err = r.store.allow(rc)
 	}
 	if err != nil {
@@ -74,9 +74,9 @@ func readForApproval(request AllowRequest, names []string) (rcFile, error) {
 	return readRC(path)
 }
 
-func allowPrompt(rc rcFile, request AllowRequest, standing State) string {
+func allowPrompt(rc rcFile, reason string, standing State, previewBytes int) string {
 	const longestReason = 300
-	preview, unseen := approval.Preview(rc.content, request.PreviewBytes)
+	preview, unseen := approval.Preview(rc.content, previewBytes)
 	lines := []string{"Let direnv run this file?"}
 	if unseen > 0 {
 		lines[0] += fmt.Sprintf(" %d of its %d bytes are NOT shown here.", unseen, len(rc.content))
@@ -88,8 +88,8 @@ func allowPrompt(rc rcFile, request AllowRequest, standing State) string {
 	// The count of lines tells the reader whether there is more to scroll to.
 	count := len(slices.Collect(bytes.Lines(rc.content)))
 	lines = append(lines, fmt.Sprintf("Size:    %d bytes, %d lines", len(rc.content), count), fmt.Sprintf("SHA-256: %x", sha256.Sum256(rc.content)))
-	if request.Reason != "" {
-		lines = append(lines, fmt.Sprintf("The agent's reason: “%.*s”", longestReason, approval.Visible(request.Reason)))
+	if reason != "" {
+		lines = append(lines, fmt.Sprintf("The agent's reason: “%.*s”", longestReason, approval.Visible(reason)))
 	}
 	if standing == Denied {
 		lines = append(lines, "You denied this file earlier. Approving it lifts that.")
@@ -113,7 +113,8 @@ func (r *Resolver) ReloadOnHost(ctx context.Context, q Query, ask Ask) (result R
 	}
 	shown := r.fixedInputs(j)
 	shown.add(r.cache.inputsOf(j.rc.path)...)
-	if err := ask(ctx, hostPrompt(j, shown, last)); err != nil {
+	prompt := func(mostListed int) string { return hostPrompt(j, shown, last, mostListed) }
+	if err := ask.upTo(ctx, mostInputsListed, prompt); err != nil {
 		return Result{}, nil, fmt.Errorf("nothing was evaluated on the host: %w", err)
 	}
 	if changed := shown.changed(); changed != "" {
@@ -124,8 +125,7 @@ func (r *Resolver) ReloadOnHost(ctx context.Context, q Query, ask Ask) (result R
 	return ev.Result, last.Exported, nil
 }
 
-func hostPrompt(j job, shown inputs, last Result) string {
-	const mostListed = 200
+func hostPrompt(j job, shown inputs, last Result, mostListed int) string {
 	lines := []string{
 		"Run " + approval.Visible(j.rc.path) + " once OUTSIDE the sandbox, with your full rights?",
 		"It runs whatever these files say, and the agent may have edited the ones in the workspace.",

@@ -6,19 +6,15 @@ during: tool
 browser: approval-panel
 request:
   reason: {type: string, required: true}
+  full: {type: string, doc: "If the reason is cut short, the whole of it. The web UI offers to show this instead, and it is not stored."}
 reply:
   outcome: Outcome
   forbidden: {type: boolean, doc: "The session's policy forbids asking, so nobody was asked."}
 shapes:
   - name: request
     ran: true
-    needs: [approval.overrideOf]
-    # Also when the policy forbids asking: the harness then rejects at once, and its audit trail stays whole.
-    service: approval
-    invoke: request
-    args:
-      - {agent: agent, toolName: tool.name, callId: tool.callId, reason: request.reason, signal: signal}
-    return: {outcome: result, forbidden: permissions.neverAsks}
+    needs: [approval.overrideOf, approval.request]
+    adapter: ask-approval
 proof:
   request: {reason: probe}
   expect: allowed-once

@@ -2,6 +2,7 @@ seam: presets
 doc: Add permission presets to the picker, after the stock ones. It is asked at the start and after each change of config.
 loses: The plugin's presets are not offered.
 blocks: true
+browser: preset-rows
 request: {}
 reply:
   presets: {list: Preset}

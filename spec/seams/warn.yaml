@@ -1,5 +1,5 @@
 call: warn
-doc: Warn the user on the harness's stderr. The same text is shown once, until the config changes. It does not wait, so any handler may use it.
+doc: Warn the user, on the page and on the harness's stderr. The same text is shown once, and leaves the page when the config changes. It does not wait, so any handler may use it.
 loses: The plugin's warnings are not shown.
 blocks: false
 request:

@@ -16,7 +16,7 @@ const STEADY_MS = 3000;
  * @typedef {object} Observer Any of these may be called from inside a blocked call.
  * @property {(refusal?: string) => void} configured Go has taken the latest config, or refused it.
  * @property {() => void} overdue A startup has used up its grace, and goes on.
- * @property {(cause: string) => void} down
+ * @property {(cause: string, hadServed: boolean) => void} down
  * @property {(line: string) => void} printed
  *
  * @typedef {object} Run
@@ -182,7 +182,7 @@ export class Supervisor {
     this.#finishStartup();
     run?.connection.close(cause);
     if (this.#stopped) return;
-    this.#observer.down(cause);
+    this.#observer.down(cause, run?.servingSince !== undefined);
 
     const servedMs = run?.servingSince === undefined ? 0 : performance.now() - run.servingSince;
     if (servedMs > STEADY_MS) this.#restartDelayMs = FIRST_RESTART_DELAY_MS;

@@ -1,46 +1,106 @@
 // Shows an approval for one of the plugin's tools with its lines kept. The stock card runs them together.
 
+import { poll } from "./channel.js";
+import { DOUBLE_CLICK_MS, dropRepeatsOf } from "./repeats.js";
+
 /**
+ * @typedef {import("./channel.js").Ask} Ask
+ * @typedef {"allowed-once" | "rejected"} Outcome
+ *
  * @typedef {object} Approval
- * @property {string} id
+ * @property {string} sessionId
+ * @property {string} callId
  * @property {string} toolName
  * @property {string} reason
- * @property {(outcome: "allowed-once" | "rejected") => Promise<unknown>} answer
+ * @property {(outcome: Outcome) => Promise<unknown>} answer Rejects if the answer did not arrive.
  */
+
+const ASK_AGAIN_MS = 2000;
 
 /** @param {any} React */
 export function createApprovalPanel(React) {
   const h = React.createElement;
 
-  /** @param {{ approval: Approval }} props */
-  return function ApprovalPanel({ approval }) {
-    const [answeredId, setAnsweredId] = React.useState(null);
+  /** False at first, when a click can only have been meant for what was there before. */
+  function useHasBeenSeen() {
+    const [seen, setSeen] = React.useState(false);
+    React.useEffect(() => {
+      const timer = setTimeout(() => setSeen(true), DOUBLE_CLICK_MS);
+      return () => clearTimeout(timer);
+    }, []);
+    return seen;
+  }
+
+  /**
+   * @param {Approval} approval
+   * @param {Ask} ask
+   * @returns {string | undefined} The whole text, if the reason was cut short.
+   */
+  function useFullText({ sessionId, callId, reason }, ask) {
+    const [prompts, setPrompts] = /** @type {[any[] | undefined, Function]} */ (React.useState());
+    const fetchPrompts = async () => setPrompts(await ask("cutPrompts", { sessionId, callId }).catch(() => undefined));
+    React.useEffect(() => (prompts ? undefined : poll(fetchPrompts, ASK_AGAIN_MS)), [prompts]);
+    return prompts?.find((prompt) => prompt.reason === reason)?.full;
+  }
+
+  /** @param {{ approval: Approval, ask: Ask }} props */
+  return function ApprovalPanel({ approval, ask }) {
+    const [sending, setSending] = React.useState(false);
+    const [failure, setFailure] = React.useState("");
+    const [expanded, setExpanded] = React.useState(false);
+    const hasBeenSeen = useHasBeenSeen();
+    const fullText = useFullText(approval, ask);
+    const textBox = React.useRef();
+    React.useEffect(() => takeFocus(textBox.current), []);
 
     /**
      * @param {string} label
-     * @param {"allowed-once" | "rejected"} outcome
+     * @param {Outcome} outcome
      */
-    function button(label, outcome) {
-      const onClick = async () => {
-        setAnsweredId(approval.id);
+    function answerButton(label, outcome) {
+      /** @param {any} event */
+      const onClick = async (event) => {
+        // The next request may get the stock card, which takes a click at once.
+        dropRepeatsOf(event.nativeEvent, true);
+        setSending(true);
+        setFailure("");
         try {
           await approval.answer(outcome);
-        } catch {
-          setAnsweredId(null);
+        } catch (error) {
+          setFailure(`Your answer could not be sent: ${/** @type {Error} */ (error).message}`);
+          setSending(false);
+          takeFocus(textBox.current);
         }
       };
-      return h("button", { type: "button", disabled: answeredId === approval.id, onClick }, label);
+      return h("button", { type: "button", disabled: sending || !hasBeenSeen, onClick }, label);
     }
 
+    const expand = { type: "button", "aria-expanded": expanded, onClick: () => setExpanded(!expanded) };
+    const text = expanded ? fullText : approval.reason;
     // Each line hangs, so that the wrapped rest of a long one cannot pose as a line of its own.
-    const lines = approval.reason.split("\n").map((line) => h("span", null, line));
+    const lines = text?.split("\n").map((line, index) => h("span", { key: index }, line));
     const panel = h(
       "section",
       { role: "group", "aria-label": `Approval for ${approval.toolName}` },
       h("header", null, `${approval.toolName} is waiting for your approval`),
-      h("pre", { tabIndex: 0 }, ...lines),
-      h("footer", null, button("Reject", "rejected"), button("Allow", "allowed-once")),
+      h("pre", { tabIndex: 0, ref: textBox }, lines),
+      failure && h("p", { role: "alert" }, failure),
+      h(
+        "footer",
+        null,
+        fullText && h("button", expand, expanded ? "Show less" : "Show in full"),
+        answerButton("Reject", "rejected"),
+        answerButton("Allow", "allowed-once"),
+      ),
     );
     return h("div", { className: "dshgen-approval" }, panel);
   };
+}
+
+/**
+ * The focus goes to the text, where Enter does nothing. It is not taken from a dialog or a field that is in use.
+ * @param {HTMLElement | null} text
+ */
+function takeFocus(text) {
+  if (!document.activeElement?.closest("dialog, [role=dialog], input")) text?.focus({ preventScroll: true });
 }

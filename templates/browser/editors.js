@@ -6,12 +6,8 @@
  * @typedef {object} EditorProps
  * @property {string} id
  * @property {string} label
- * @property {Schema} schema
- * @property {any} value
+ * @property {import("./setting.js").Setting} setting
  * @property {boolean} disabled
- * @property {{ item?: string, reason: string }[]} problems
- * @property {(value: unknown) => void} save
- * @property {(reason: string) => void} complain
  */
 
 /**
@@ -37,6 +33,28 @@ function asTyped(value) {
 }
 
 /**
+ * A list that was written as one bare value has that for its entry.
+ * @param {Schema} schema
+ * @param {unknown} written
+ * @returns {unknown[]}
+ */
+function entriesOf(schema, written) {
+  return [written ?? schema.default ?? []].flat();
+}
+
+/**
+ * @param {unknown[]} entries Since they were shown, other edits may have moved them.
+ * @param {unknown} entry
+ * @param {number} shownAt
+ */
+function withoutEntry(entries, entry, shownAt) {
+  const texts = entries.map((other) => JSON.stringify(other));
+  const text = JSON.stringify(entry);
+  const index = texts[shownAt] === text ? shownAt : texts.indexOf(text);
+  return index < 0 ? entries : entries.toSpliced(index, 1);
+}
+
+/**
  * @param {any} React
  * @returns {(schema: Schema) => (props: EditorProps) => unknown}
  */
@@ -47,76 +65,78 @@ export function editorsFor(React) {
   const option = (choice) => h("option", { value: choice }, choice);
 
   /** @param {EditorProps} props */
-  function Switch({ id, value, disabled, save }) {
-    const on = value === true;
-    return h("button", { id, type: "button", role: "switch", "aria-checked": on, disabled, onClick: () => save(!on) });
+  function Switch({ id, setting, disabled }) {
+    const on = setting.value === true;
+    const onClick = () => setting.change(() => !on);
+    return h("button", { id, type: "button", role: "switch", "aria-checked": on, disabled, onClick });
   }
 
   /** @param {EditorProps} props */
-  function Choice({ id, schema, value, disabled, save }) {
-    const choices = schema.enum ?? [];
+  function Choice({ id, setting, disabled }) {
+    const choices = setting.schema.enum ?? [];
     /** @param {any} event */
-    const onChange = (event) => save(event.target.value);
-    const unset = choices.includes(value) ? null : h("option", { value: "", disabled: true });
-    return h("select", { id, value: unset ? "" : value, disabled, onChange }, unset, ...choices.map(option));
+    const onChange = ({ target: { value } }) => setting.change(() => value);
+    const unset = setting.value === undefined && h("option", { value: "", disabled: true });
+    return h("select", { id, value: setting.value ?? "", disabled, onChange }, unset, ...choices.map(option));
   }
 
   /** @param {EditorProps} props */
-  function Text({ id, schema, value, disabled, save, complain }) {
-    const [draft, setDraft] = React.useState(null);
-    React.useEffect(() => setDraft(null), [asTyped(value)]);
-    const commit = () => {
-      try {
-        if (draft !== null) save(parseTyped(schema, draft));
-      } catch (error) {
-        complain(/** @type {Error} */ (error).message);
-      }
+  function Text({ id, setting, disabled }) {
+    const { schema } = setting;
+    /** @param {string} text */
+    const replacing = (text) => {
+      const value = parseTyped(schema, text);
+      return () => value;
     };
+    const commit = () => void setting.saveDraft(replacing);
+    // Escape closes the dialog, and no blur comes of that.
+    React.useEffect(() => commit, []);
+
+    const inForce = asTyped(setting.value);
     // A one-line input would drop the line breaks of a value that has them.
-    const multiline = asTyped(value).includes("\n");
+    const multiline = inForce.includes("\n");
     return h(multiline ? "textarea" : "input", {
       id,
       disabled,
-      value: draft ?? asTyped(value),
+      value: setting.draft ?? inForce,
       inputMode: schema.type === "integer" || schema.type === "number" ? "decimal" : undefined,
-      onChange: (/** @type {any} */ event) => setDraft(event.target.value),
+      onChange: (/** @type {any} */ event) => setting.type(event.target.value),
       onKeyDown: (/** @type {any} */ event) => event.key === "Enter" && !multiline && commit(),
       onBlur: commit,
     });
   }
 
   /** @param {EditorProps} props */
-  function List({ id, label, schema, value, disabled, problems, save, complain }) {
-    const [draft, setDraft] = React.useState("");
-    const entry = schema.items ?? {};
-    const items = Array.isArray(value) ? value : [];
+  function List({ id, label, setting, disabled }) {
+    const { schema } = setting;
+    const entrySchema = schema.items ?? {};
+    /** @param {string} text */
+    const adding = (text) => {
+      // Pasted text often brings a space along.
+      const entry = parseTyped(entrySchema, text.trim());
+      return (/** @type {unknown} */ current) => [...entriesOf(schema, current), entry];
+    };
     /** @param {any} event */
-    const add = (event) => {
+    const onSubmit = (event) => {
       event.preventDefault();
-      try {
-        // Pasted text often brings a space along.
-        if (draft.trim() !== "") save([...items, parseTyped(entry, draft.trim())]);
-        setDraft("");
-      } catch (error) {
-        complain(/** @type {Error} */ (error).message);
-      }
+      if (setting.draft?.trim()) void setting.saveDraft(adding);
     };
 
     /**
-     * @param {unknown} item
+     * @param {unknown} entry
      * @param {number} index
      */
-    const row = (item, index) => {
+    const row = (entry, index) => {
       const remove = () => {
-        save(items.toSpliced(index, 1));
-        document.getElementById(id)?.focus();
+        void setting.change((current) => withoutEntry(entriesOf(schema, current), entry, index));
+        document.getElementById(id)?.focus({ preventScroll: true });
       };
-      const text = asTyped(item);
-      const own = problems.filter((problem) => problem.item === item);
+      const text = asTyped(entry);
+      const own = setting.problems.filter(({ item }) => item !== undefined && asTyped(item) === text);
       const alerts = own.map(({ reason }) => h("p", { role: "alert" }, reason));
       return h(
         "li",
-        null,
+        { key: index },
         h("div", null, h("code", null, text), ...alerts),
         h("button", { type: "button", disabled, onClick: remove, "aria-label": `Remove ${text}` }, "Remove"),
       );
@@ -125,17 +145,18 @@ export function editorsFor(React) {
     const control = {
       id,
       disabled,
-      value: draft,
-      onChange: (/** @type {any} */ event) => setDraft(event.target.value),
+      value: setting.draft ?? "",
+      onChange: (/** @type {any} */ event) => setting.type(event.target.value),
     };
-    const input = entry.enum
-      ? h("select", control, ...["", ...entry.enum].map(option))
+    const input = entrySchema.enum
+      ? h("select", control, ...["", ...entrySchema.enum].map(option))
       : h("input", { ...control, placeholder: "Add an entry" });
+    const entries = entriesOf(schema, setting.written);
     return h(
       React.Fragment,
       null,
-      items.length > 0 && h("ul", { "aria-label": label }, ...items.map(row)),
-      h("form", { onSubmit: add }, input, h("button", { type: "submit", disabled }, "Add")),
+      entries.length > 0 && h("ul", { "aria-label": label }, entries.map(row)),
+      h("form", { onSubmit }, input, h("button", { type: "submit", disabled }, "Add")),
     );
   }
 

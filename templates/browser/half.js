@@ -1,24 +1,30 @@
 // The frame of a plugin's browser half. dshgen build joins the files here and the plugin's client.js into one script.
 
 import { createApprovalPanel } from "./approval-panel.js";
-import { APPROVAL_NEEDS, placeApprovalPanel, placeSettingsCard, SETTINGS_NEEDS } from "./harness.js";
+import { channelTo } from "./channel.js";
+import { NEEDS, placeApprovalPanel, placeSettingsCard, placeWarnings } from "./harness.js";
 import { createSettingsCard } from "./settings-card.js";
-import { APPROVAL_CSS, CARD_CSS } from "./styles.js";
+import { APPROVAL_CSS, CARD_CSS, PRESET_ROWS_CSS, WARNINGS_CSS } from "./styles.js";
+import { createWarnings } from "./warnings.js";
 
 /**
  * @typedef {object} Manifest
  * @property {string} name
  * @property {string} id
  * @property {string} description
- * @property {("settings-card" | "approval-panel")[]} parts
+ * @property {string[]} parts
  * @property {Record<string, import("../core/schema.js").Schema>} settings
  * @property {string[]} tools
  *
  * @typedef {object} Page
  * @property {any} ctx
  * @property {Manifest} plugin
- * @property {(component: Function, props: object) => unknown} draw Draws nothing if the component throws.
+ * @property {import("./channel.js").Ask} ask
+ * @property {(component: Function, props: any) => unknown} draw Draws nothing if the component throws.
  * @property {(action: () => any) => any} attempt
+ * @property {(service: string, action: (page: Page) => void) => void} whenThereIs
+ *
+ * @typedef {{ css: string, mount?: (page: Page, React: any) => void }} Part
  */
 
 /**
@@ -27,14 +33,15 @@ import { APPROVAL_CSS, CARD_CSS } from "./styles.js";
  * @param {(name: string) => any} pageModule
  */
 export function browserHalf(plugin, pageModule) {
+  /** @type {Record<string, Part>} */
   const parts = {
-    "settings-card": { needs: SETTINGS_NEEDS, css: CARD_CSS, create: createSettingsCard, place: placeSettingsCard },
+    warnings: { css: WARNINGS_CSS, mount: (page, React) => placeWarnings(page, createWarnings(React)) },
+    "settings-card": { css: CARD_CSS, mount: (page, React) => placeSettingsCard(page, createSettingsCard(React)) },
     "approval-panel": {
-      needs: APPROVAL_NEEDS,
       css: APPROVAL_CSS,
-      create: createApprovalPanel,
-      place: placeApprovalPanel,
+      mount: (page, React) => placeApprovalPanel(page, createApprovalPanel(React)),
     },
+    "preset-rows": { css: PRESET_ROWS_CSS },
   };
 
   /** @param {() => any} action */
@@ -49,25 +56,32 @@ export function browserHalf(plugin, pageModule) {
 
   /**
    * @param {any} ctx
-   * @param {(typeof parts)[keyof typeof parts]} part
+   * @param {any} React
+   * @returns {Page}
    */
-  function mount(ctx, { css, create, place }) {
+  function pageOn(ctx, React) {
+    /** @type {Page["whenThereIs"]} */
+    const whenThereIs = (service, action) => {
+      ctx.inject([service], (/** @type {any} */ ready) => void attempt(() => action(pageOn(ready, React))));
+    };
+    return { ctx, plugin, attempt, whenThereIs, ask: channelTo(plugin.id), draw: containedDrawing(React) };
+  }
+
+  /** @param {any} ctx */
+  function mountParts(ctx) {
     const React = pageModule("react");
-    addStyle(ctx, css);
-    place({ ctx, plugin, attempt, draw: containedDrawing(React) }, create(React));
+    for (const name of plugin.parts) {
+      pageOn(ctx, React).whenThereIs("slots", (page) => {
+        addStyle(page.ctx, parts[name].css);
+        parts[name].mount?.(page, React);
+      });
+    }
   }
 
   return {
     /** @param {any} ctx */
-    apply(ctx) {
-      for (const name of plugin.parts) {
-        /** @param {any} ready */
-        const whenReady = (ready) => {
-          attempt(() => mount(ready, parts[name]));
-        };
-        attempt(() => ctx.inject(parts[name].needs, whenReady));
-      }
-    },
+    apply: (ctx) => void attempt(() => mountParts(ctx)),
+    needs: Object.fromEntries(Object.entries(NEEDS).filter(([name]) => plugin.parts.includes(name))),
   };
 }
 
@@ -100,5 +114,6 @@ function containedDrawing(React) {
       return this.state.failed ? null : this.props.children;
     }
   }
-  return (component, props) => React.createElement(Contained, null, React.createElement(component, props));
+  const h = React.createElement;
+  return (component, props) => h(Contained, { key: props.key }, h(component, props));
 }

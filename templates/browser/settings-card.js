@@ -1,27 +1,18 @@
 // The plugin's settings card, drawn from its live config fields. Each edit is saved at once.
 
+import { poll } from "./channel.js";
 import { editorsFor } from "./editors.js";
+import { dropRepeatsOf } from "./repeats.js";
+import { UNREACHABLE } from "./settings.js";
 
 /**
- * @typedef {{ field: string, item?: string, reason: string, outcome?: string }} Problem
- *
- * @typedef {object} Snapshot
- * @property {string} status
- * @property {boolean} writable
- * @property {number} revision
- * @property {Record<string, unknown>} value
- * @property {Record<string, unknown>} [user] What the user has set.
- *
- * @typedef {object} Form
- * @property {(listener: () => void) => () => void} subscribe
- * @property {() => Snapshot} snapshot
- * @property {(name: string, value: unknown) => Promise<boolean>} save
- * @property {(name: string) => Promise<unknown>} reset
- * @property {() => Promise<Problem[]>} problems
- *
- * @typedef {{ plugin: import("./half.js").Manifest, form: Form }} CardProps
+ * @typedef {import("../core/config.js").Problem} Problem
+ * @typedef {import("./setting.js").Setting} Setting
+ * @typedef {{ plugin: import("./half.js").Manifest, settings: import("./settings.js").Settings }} CardProps
  */
 
+/** Nothing announces a change on the disk, or a file that the harness could not read. */
+const REVIEW_POLL_MS = 1000;
 const CHEVRON = { d: "M3 5l4 4 4-4", fill: "none", stroke: "currentColor", strokeWidth: 1.3, strokeLinecap: "round" };
 
 /** @param {any} React */
@@ -29,97 +20,69 @@ export function createSettingsCard(React) {
   const h = React.createElement;
   const editorFor = editorsFor(React);
 
-  /** @param {string} text */
-  const alertOf = (text) => h("p", { role: "alert" }, text);
+  /** @param {string[]} texts */
+  const alertsOf = (texts) => [...new Set(texts)].map((text) => h("p", { key: text, role: "alert" }, text));
 
-  /**
-   * @param {Form} form
-   * @param {boolean} open
-   * @param {number} revision
-   * @returns {Problem[]}
-   */
-  function useProblems(form, open, revision) {
-    const [problems, setProblems] = React.useState([]);
-    React.useEffect(() => {
-      if (!open) return undefined;
-      let isCurrent = true;
-      /** @param {Problem[]} found */
-      const show = (found) => {
-        if (isCurrent) setProblems([...found]);
-      };
-      form
-        .problems()
-        .then(show)
-        .catch(() => {}); // the fields are of use without them
-      return () => {
-        isCurrent = false;
-      };
-    }, [open, revision]);
-    return problems;
-  }
+  /** @param {{ id: string, setting: Setting, disabled: boolean }} props */
+  function Field({ id, setting, disabled }) {
+    const label = asLabel(setting.name);
+    const editor = h(editorFor(setting.schema), { id, label, setting, disabled });
+    const isBesideLabel = setting.schema.type === "boolean";
 
-  /** @param {CardProps & { name: string, snapshot: Snapshot, problems: Problem[] }} props */
-  function Field({ plugin, form, name, snapshot, problems }) {
-    const [complaint, complain] = React.useState("");
-    const [resets, setResets] = React.useState(0);
-    const schema = plugin.settings[name];
-    const id = `dshgen-${plugin.id}-${name}`;
-    const label = asLabel(name);
-    const disabled = !snapshot.writable;
+    /** @type {(text: string, name: string, onClick: () => void) => unknown} */
+    const button = (text, name, onClick) =>
+      h("button", { type: "button", disabled, onClick, "aria-label": name }, text);
+    // They take each other's place, and so the focus stays.
+    const resetOrUndo = setting.canUndoReset
+      ? button("Undo", `Undo the reset of ${label}`, () => setting.undoReset())
+      : setting.canReset && button("Reset", `Reset ${label}`, () => setting.reset());
 
-    /** @param {unknown} value */
-    async function save(value) {
-      complain("");
-      if (!(await form.save(name, value))) complain("This could not be saved.");
-    }
-
-    async function reset() {
-      complain("");
-      await form.reset(name);
-      setResets(resets + 1);
-      requestAnimationFrame(() => document.getElementById(id)?.focus());
-    }
-
-    const value = snapshot.value[name];
-    const editor = h(editorFor(schema), { key: resets, id, label, schema, value, disabled, problems, save, complain });
-    const isBesideLabel = schema.type === "boolean";
-    const resetButton = h(
-      "button",
-      { type: "button", disabled, onClick: reset, "aria-label": `Reset ${label}` },
-      "Reset",
-    );
-    const isOverridden = Object.hasOwn(snapshot.user ?? {}, name);
     // A list shows the problems of its entries itself.
-    const reasons = problems.filter(({ item }) => !item).map(({ reason }) => reason);
+    const problems = setting.problems.filter(({ item }) => item === undefined).map(explained);
     return h(
       "div",
       { className: "dshgen-field" },
-      h("div", null, h("label", { htmlFor: id }, label), isOverridden && resetButton, isBesideLabel && editor),
+      h("div", null, h("label", { htmlFor: id }, label), resetOrUndo, isBesideLabel && editor),
       !isBesideLabel && editor,
-      ...[complaint, ...reasons].filter(Boolean).map(alertOf),
-      h("p", null, schema.description),
+      alertsOf([setting.complaint, ...problems].filter(Boolean)),
+      h("p", null, setting.schema.description),
     );
   }
 
-  /** @param {CardProps & { snapshot: Snapshot, problems: Problem[] }} props */
-  function Fields({ plugin, form, snapshot, problems }) {
-    const names = Object.keys(plugin.settings);
-    const general = problems.filter(({ field }) => !names.includes(field));
-    const alerts = general.map(({ reason, outcome }) => {
-      return alertOf(outcome ? `Invalid config: ${reason}. ${outcome}` : reason);
+  /** @param {CardProps & { snapshot: import("./settings.js").Snapshot }} props */
+  function Fields({ plugin, settings, snapshot }) {
+    React.useSyncExternalStore(settings.subscribe, () => settings.version);
+    React.useEffect(() => poll(() => settings.refresh(), REVIEW_POLL_MS), [snapshot.revision]);
+
+    const { review, reachable, options } = settings;
+    const general = review?.problems.filter(({ field }) => !Object.hasOwn(plugin.settings, field)) ?? [];
+    const alerts = alertsOf(general.map(explained));
+    const fields = options.map((setting) => {
+      const id = `dshgen-${plugin.id}-${setting.name}`;
+      return h(Field, { key: id, id, setting, disabled: !snapshot.writable });
     });
-    const fields = names.map((name) => {
-      return h(Field, { plugin, form, name, snapshot, problems: problems.filter(({ field }) => field === name) });
-    });
-    return h(React.Fragment, null, alerts.length > 0 && h("div", { className: "dshgen-field" }, ...alerts), ...fields);
+    const outage = h("p", { role: "status" }, `This may be out of date, because ${UNREACHABLE}.`);
+    return h(
+      React.Fragment,
+      null,
+      alerts.length > 0 && h("div", { className: "dshgen-field" }, alerts),
+      review && fields,
+      // Last, so that it moves nothing as it comes and goes.
+      !reachable && h("div", { className: "dshgen-field" }, outage),
+    );
   }
 
-  /** @param {CardProps} props */
-  return function SettingsCard({ plugin, form }) {
-    const snapshot = React.useSyncExternalStore(form.subscribe, form.snapshot);
-    const [open, setOpen] = React.useState(false);
-    const problems = useProblems(form, open, snapshot.revision);
+  /** @param {CardProps & { hasOwnPage: boolean }} props A page of its own has the name and the description already. */
+  return function SettingsCard({ plugin, settings, hasOwnPage }) {
+    const snapshot = React.useSyncExternalStore(settings.form.subscribe, settings.form.snapshot);
+    const [open, setOpen] = React.useState(() => settings.options.some(({ draft, complaint }) => draft || complaint));
+    // Ahead of the opening, so that the fields are there at once.
+    React.useEffect(() => void settings.refresh(), []);
     if (snapshot.status !== "ready") return null;
+
+    const fields = h(Fields, { plugin, settings, snapshot });
+    const frame = { "data-plugin": plugin.id, onClickCapture: actOnce };
+    if (hasOwnPage) return h("div", { ...frame, className: "dshgen-settings" }, fields);
 
     const header = h(
       "button",
@@ -127,13 +90,18 @@ export function createSettingsCard(React) {
       h("span", null, h("b", null, asLabel(plugin.id)), plugin.description),
       h("svg", { width: 14, height: 14, "aria-hidden": true }, h("path", CHEVRON)),
     );
-    return h(
-      "li",
-      { className: "dshgen-card", "data-open": open, "data-plugin": plugin.id },
-      header,
-      open && h(Fields, { plugin, form, snapshot, problems }),
-    );
+    return h("li", { ...frame, className: "dshgen-settings dshgen-card", "data-open": open }, header, open && fields);
   };
+}
+
+/** @param {any} event */
+function actOnce({ target, nativeEvent }) {
+  if (target.closest("button")) dropRepeatsOf(nativeEvent, nativeEvent.pointerType === "touch");
+}
+
+/** @param {Problem} problem */
+function explained({ reason, outcome }) {
+  return outcome ? `Invalid config: ${reason}. ${outcome}` : reason;
 }
 
 /** @param {string} name Such as probeTimeoutMs, which gives "Probe timeout ms". */

@@ -2,16 +2,19 @@
 
 import { mkdirSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { resolveConfig } from "./config.js";
+import { resolveConfig, reviewConfig } from "./config.js";
 import { keepWhileEnabled, rowIsEnabled, takeEditsInPlace } from "./row.js";
 import { Seam } from "./seam.js";
 import { Sidecar } from "./sidecar.js";
 
 /**
+ * @typedef {import("./config.js").Problem} Problem
+ *
  * @typedef {object} Surroundings
  * @property {import("./types.js").Harness} harness
  * @property {import("../bridge/programs.js").Programs} programs
  * @property {import("./warnings.js").Warnings} warnings
+ * @property {import("./channel.js").Channel} channel
  * @property {(row: any) => unknown} readRow Gives the plain values of a row's config, as they are now.
  */
 
@@ -30,7 +33,7 @@ export class Plugin {
   #rowWatchers = new Set();
   /** @type {Set<() => void>} */
   #answerWatchers = new Set();
-  /** @type {Set<() => object[]>} */
+  /** @type {Set<() => Problem[]>} */
   #reviewers = new Set();
 
   /**
@@ -39,12 +42,13 @@ export class Plugin {
    * @param {unknown} row The config of its row.
    * @param {Surroundings} surroundings
    */
-  constructor(ctx, definition, row, { harness, programs, warnings, readRow }) {
+  constructor(ctx, definition, row, { harness, programs, warnings, channel, readRow }) {
     this.ctx = ctx;
     this.definition = definition;
     this.harness = harness;
     this.programs = programs;
     this.warnings = warnings;
+    this.channel = channel;
     this.#row = row;
     this.#readRow = readRow;
     this.#config = resolveConfig(definition, this.row);
@@ -75,10 +79,11 @@ export class Plugin {
     return this.#config;
   }
 
-  /** What a settings card should flag. */
-  get problems() {
+  /** @returns {import("./config.js").Review} What a settings card shows. */
+  review() {
     const reviewed = [...this.#reviewers].flatMap((review) => review());
-    return [...this.sidecar.problems, ...reviewed];
+    const { values, written, problems } = reviewConfig(this.definition, this.row, this.#settings);
+    return { values, written, problems: [...this.sidecar.problems, ...problems, ...reviewed] };
   }
 
   /** Attaches the seams, and waits a moment for the Go half. Calls that come meanwhile wait for it too. */
@@ -148,7 +153,9 @@ export class Plugin {
     return {
       /** @param {string} text */
       warn: (text) => this.warnings.advise(text),
-      /** @param {() => object[]} reviewer */
+      /** @param {string} text */
+      withdrawWarning: (text) => this.warnings.withdraw(text),
+      /** @param {() => Problem[]} reviewer */
       reviewSettings: (reviewer) => keepIn(this.#reviewers, ctx, reviewer),
       dataDir: () => {
         const path = this.harness.homePath("plugin-data", this.definition.id);

@@ -48,9 +48,12 @@ export function keepWhileEnabled(ctx, start) {
 
   const endEffect = start(entry.ctx);
   entry[LINGERING]?.();
-  const stopWatching = entry.ctx.on("loader/partial-dispose", () => {
-    if (!entry.fiber && !rowIsEnabled(ctx)) end();
-  });
+  function endIfUnwanted() {
+    if (entry[LINGERING] === end && !entry.fiber?.uid && !rowIsEnabled(ctx)) end();
+  }
+  // A newer loader does not announce that a row was disabled, and only unloads its plugin.
+  ctx.effect(() => endIfUnwanted);
+  const stopWatching = entry.ctx.on("loader/partial-dispose", endIfUnwanted);
   function end() {
     endEffect();
     stopWatching();

@@ -192,6 +192,11 @@ export class Seam {
       this.plugin.warnings.fault(`call ${this.name} failed: ${messageOf(error)}.`);
     };
     try {
+      if (this.definition.during === "tool" && !scope.tool?.agent) {
+        throw new Error(
+          `${this.name} can be called only while one of the plugin's tools runs, with that tool's context`,
+        );
+      }
       const reply = this.#answer(this.conformed("request", request), scope);
       return reply instanceof Promise ? reply.then(checked).catch(failed) : checked(reply);
     } catch (error) {
@@ -251,9 +256,8 @@ export class Seam {
       late = true;
       if (++this.#holdups > 1) return;
       const advice = signal ? " Cancel the turn to stop waiting." : "";
-      this.plugin.warnings.report(
-        `seam ${this.name} has kept the harness waiting for ${inSeconds(HOLDUP_MS)}.${advice}`,
-      );
+      const text = `seam ${this.name} has kept the harness waiting for ${inSeconds(HOLDUP_MS)}.${advice}`;
+      this.plugin.warnings.report(text, () => this.#holdups > 0);
     });
     return () => {
       callOff();
@@ -290,6 +294,6 @@ export class Seam {
   #warnDetached(loses = this.definition.loses) {
     const problem = this.#problem ?? "its service is not ready";
     const outcome = this.refuses ? "Tool calls are refused." : loses;
-    this.plugin.warnings.fault(`seam ${this.name} did not attach: ${problem}. ${outcome}`);
+    this.plugin.warnings.fault(`seam ${this.name} did not attach: ${problem}. ${outcome}`, () => this.detached);
   }
 }

@@ -21,6 +21,11 @@ export class Sidecar {
   #warnings;
   #guards;
   /** @type {import("./config.js").Problem[]} */
+  #faultsOfConfig = [];
+  /**
+   * Those, and Go's refusal once that has come.
+   * @type {import("./config.js").Problem[]}
+   */
   #problems = [];
   #nextConfigured = Promise.withResolvers();
 
@@ -32,19 +37,24 @@ export class Sidecar {
     const changed = () => queueMicrotask(onChange);
     this.#supervisor = new Supervisor(() => programs.prepareMain(), host, {
       configured: (refusal) => {
-        // Not told any sooner, since at boot the settings may yet supply what the row lacks.
-        for (const { reason, outcome } of this.#problems) warnings.advise(`invalid config: ${reason}. ${outcome}`);
-        if (refusal !== undefined) warnings.advise(`invalid config: ${refusal}. ${this.#until("that is fixed")}`);
+        this.#warnOfConfig(refusal);
         this.#nextConfigured.resolve(undefined);
         this.#nextConfigured = Promise.withResolvers();
         changed();
       },
       overdue: () => {
-        warnings.advise(`its Go code has not started after ${inSeconds(START_GRACE_MS)}. ${this.#until("it has")}`);
+        const { startup } = this.#supervisor;
+        const text = `its Go code has not started after ${inSeconds(START_GRACE_MS)}. ${this.#until("it has")}`;
+        warnings.advise(text, () => this.#supervisor.startup === startup);
         changed();
       },
-      down: (cause) => {
-        warnings.fault(`${cause}. ${this.#until("it is back")}`);
+      down: (cause, hadServed) => {
+        warnings.fault(`${cause}. ${this.#until("it is back")}`, () => {
+          if (this.#supervisor.lastEnd !== cause) return false;
+          if (this.#isDown) return true;
+          // It is back too soon for the page to have told of it.
+          return hadServed && `${cause}. It has been started again.`;
+        });
         changed();
       },
       printed: (line) => {
@@ -58,9 +68,11 @@ export class Sidecar {
     return this.#supervisor.whyUnavailable === undefined;
   }
 
-  /** What is wrong with the latest config, and what comes of that. */
+  /** @returns {import("./config.js").Problem[]} What keeps the latest config from being in force, whole or in part. */
   get problems() {
-    return this.#problems;
+    if (!this.#isDown) return this.#problems;
+    const reason = `The plugin is not running: ${this.#supervisor.lastEnd}. ${this.#until("it is back")}`;
+    return [{ field: "", reason }, ...this.#problems];
   }
 
   start() {
@@ -80,9 +92,10 @@ export class Sidecar {
   configure({ value, problems, complete }) {
     // A guard must not run on part of its rules. Any other plugin does without the bad values.
     const usable = complete && !(this.#guards && problems.length > 0);
-    this.#problems = usable
+    this.#faultsOfConfig = usable
       ? problems
       : problems.map((problem) => ({ ...problem, outcome: this.#until("that is fixed") }));
+    this.#problems = this.#faultsOfConfig;
     this.#supervisor.configure(usable ? value : null);
   }
 
@@ -121,6 +134,24 @@ export class Sidecar {
   async stop() {
     const complaint = await this.#supervisor.stop();
     if (complaint) this.#warnings.report(`${complaint}.`);
+  }
+
+  get #isDown() {
+    const { lastEnd, run } = this.#supervisor;
+    return lastEnd !== undefined && run?.servingSince === undefined;
+  }
+
+  /**
+   * Not done any sooner than Go has answered, since at boot the settings may yet supply what the row lacks.
+   * @param {string | undefined} refusal Go's.
+   */
+  #warnOfConfig(refusal) {
+    const problems = [...this.#faultsOfConfig];
+    if (refusal !== undefined) problems.push({ field: "", reason: refusal, outcome: this.#until("that is fixed") });
+    this.#problems = problems;
+    for (const { reason, outcome } of problems) {
+      this.#warnings.advise(`invalid config: ${reason}. ${outcome}`, () => this.#problems === problems);
+    }
   }
 
   /** @param {string} condition */

@@ -176,11 +176,6 @@ export function invoke(wiring) {
   return (ctx, seam) => {
     const service = serviceOf(ctx, seam, wiring);
     return (request, { agent, tool, signal = new AbortController().signal }) => {
-      if (seam.definition.during === "tool" && !tool?.agent) {
-        throw new Error(
-          `${seam.name} can be called only while one of the plugin's tools runs, with that tool's context`,
-        );
-      }
       const given = { request, tool, signal, options: seam.options };
       if (wiring.service === OWN_SERVICE) return callMethod(service, given);
       return seam.plugin.harness.actFor(agent, (roots) => callMethod(service, Object.assign(roots, given)));

@@ -40,7 +40,7 @@ export function isAsync(service, name) {
  * Cordis hands out proxies, which return a new function for each read of a method.
  * @param {any} service
  */
-function unproxied(service) {
+export function unproxied(service) {
   return service[ORIGINAL] ?? service;
 }
 

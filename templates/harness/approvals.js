@@ -10,3 +10,12 @@ export function neverAsks(ctx, session) {
   const policy = (session && approval?.overrideOf(session)) ?? approval?.config?.policy;
   return policy === "never";
 }
+
+/**
+ * @param {any} ctx
+ * @param {{ agent: any, tool: any, reason: string, signal?: AbortSignal }} request
+ * @returns {Promise<string>} The outcome.
+ */
+export function askApproval(ctx, { agent, tool, reason, signal }) {
+  return ctx.approval.request({ agent, toolName: tool.name, callId: tool.callId, reason, signal });
+}

@@ -1,5 +1,7 @@
 // The permission presets of the picker.
 
+import { unproxied, wrap } from "../core/wrap.js";
+
 const RESERVED_NAMES = ["custom", "auto"];
 
 /** @typedef {{ name: string, description?: string, sandbox: string, approval: string }} Preset */
@@ -28,7 +30,10 @@ export class AddedPresets {
   constructor(ctx) {
     this.#ctx = ctx;
     this.#service = ctx.permissionPresets;
+    // The table is the service's own config. To a later loader, a key added to that makes any edit a reason to mount it anew.
+    unproxied(this.#service).presets = { ...this.#service.presets };
     ctx.effect(() => () => this.replace([]));
+    if (this.#service.catalog) wrap(ctx, this.#service, "catalog", (stock) => this.#withoutOursAsDefault(stock()));
   }
 
   /**
@@ -70,5 +75,14 @@ export class AddedPresets {
   refreshPicker(session, names = this.#names) {
     const preset = recordedPreset(this.#ctx, session);
     if (preset && names.includes(preset)) session.append("permission/preset", { preset });
+  }
+
+  /**
+   * With a default that is not in its own config, the service would fail at the next boot.
+   * @param {{ defaultOptions?: { value: string }[] }} catalog
+   */
+  #withoutOursAsDefault(catalog) {
+    if (!catalog.defaultOptions) return catalog;
+    return { ...catalog, defaultOptions: catalog.defaultOptions.filter(({ value }) => !this.#names.includes(value)) };
   }
 }

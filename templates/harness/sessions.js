@@ -1,5 +1,6 @@
 // Sessions, their agents and their turns.
 
+import { realpathSync } from "node:fs";
 import { recordedPreset } from "./presets.js";
 
 export const FULL_ACCESS = "danger-full-access";
@@ -55,18 +56,35 @@ export function describeSession(ctx, source) {
   if (!session) return undefined;
   const { cwd, origin, parentSession } = session.header;
   const policy = sandboxPolicyOf(ctx, session);
-  const workspace = cwd ?? policy?.workspaceRoot ?? process.cwd();
+  const directory = ctx.get("workingDirectory")?.get(session) ?? cwd ?? policy?.workspaceRoot ?? process.cwd();
   // An ordinary fork has a parent too, but answers for itself.
   const subagent = origin === "subagent";
   return {
     id: session.id,
-    workspace,
-    directory: ctx.get("workingDirectory")?.get(session) ?? workspace,
+    workspace: policy ? nameOfBoundary(policy.workspaceRoot, [cwd ?? directory, directory]) : (cwd ?? directory),
+    directory,
     preset: recordedPreset(ctx, session),
     mode: policy?.mode ?? FULL_ACCESS,
     subagent,
     parent: subagent ? describeSession(ctx, parentSession) : undefined,
   };
+}
+
+/**
+ * The policy gives a real path. The session's own name for that place is kept, since a guard may care about its links.
+ * @param {string} root
+ * @param {string[]} names
+ */
+function nameOfBoundary(root, names) {
+  /** @param {string} name */
+  const leadsThere = (name) => {
+    try {
+      return name === root || realpathSync.native(name) === root;
+    } catch {
+      return false;
+    }
+  };
+  return names.find(leadsThere) ?? root;
 }
 
 /**

@@ -74,14 +74,11 @@ class SettingsSection {
     this.#apply();
   }
 
-  /**
-   * A schema that threw would make the harness drop the edit in silence, so this one accepts anything.
-   * Its description goes to the browser on every read, and carries what the card should flag.
-   */
+  /** A schema that threw would make the harness drop the edit in silence, so this one accepts anything. */
   #schema() {
     const fields = this.#plugin.definition.live.map((name) => [name, { type: "any" }]);
     const accept = (/** @type {object} */ section) => ({ ...section });
-    const toJSON = () => ({ type: "object", dict: Object.fromEntries(fields), problems: this.#plugin.problems });
+    const toJSON = () => ({ type: "object", dict: Object.fromEntries(fields) });
     return Object.assign(accept, { toJSON });
   }
 

@@ -5,8 +5,6 @@ import { isMap } from "../core/schema.js";
 const VOLATILE = Symbol.for("cosmokit.volatile.write");
 const SCHEMA_LIBRARY = "@deepseek-ai/schemastery";
 
-/** @typedef {import("../core/schema.js").Schema} Schema */
-
 /**
  * Reads a row's config, in which each volatile field is a reference that the loader updates in place.
  * @param {unknown} row
@@ -31,39 +29,7 @@ export async function exportedConfig({ config, live }) {
   const z = library?.default;
   if (!z?.any().volatile) return undefined;
 
-  /** @param {(schema: Schema) => any} fieldFor */
-  const objectOf = (fieldFor) => {
-    const fields = Object.entries(config.properties ?? {}).map(([name, schema]) => {
-      const field = fieldFor(schema);
-      return [name, live.includes(name) ? field.volatile() : field];
-    });
-    return z.object(Object.fromEntries(fields));
-  };
-  // The types are for forms. Checking stays with the plugin, as a fault found here would stop the boot.
-  const typed = objectOf((schema) => typedField(z, schema));
-  const lenient = objectOf(() => z.any());
-  return Object.defineProperty(typed, "~standard", { value: lenient["~standard"] });
-}
-
-/**
- * @param {any} z
- * @param {Schema} schema
- * @returns {any}
- */
-function typedField(z, schema) {
-  return typeOf(z, schema)
-    .default(schema.default)
-    .description(schema.description ?? "");
-}
-
-/**
- * @param {any} z
- * @param {Schema} schema
- */
-function typeOf(z, schema) {
-  if (schema.enum) return z.union(schema.enum);
-  if (schema.items) return z.array(typedField(z, schema.items));
-  if (schema.type === "integer") return z.number().step(1);
-  if (schema.type && schema.type !== "object") return z[schema.type]();
-  return z.any();
+  // Checking stays with the plugin. A fault found here would stop the boot, and keep the page's form from loading.
+  const names = Object.keys(config.properties ?? {});
+  return z.object(Object.fromEntries(names.map((name) => [name, live.includes(name) ? z.any().volatile() : z.any()])));
 }

@@ -20,7 +20,8 @@ window.__ModuleLoader__?.load({ id: plugin.name, factory });
 
 // client writes the script that the web UI loads.
 func client(p *model.Plugin) []byte {
-	var parts, tools []any
+	parts := []any{"warnings"}
+	var tools []any
 	for _, use := range p.Uses {
 		if use.Browser != "" {
 			parts = append(parts, use.Browser)

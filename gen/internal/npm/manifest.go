@@ -2,6 +2,8 @@ package npm
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dshgen/dshgen/gen/internal/literal"
 	"github.com/dshgen/dshgen/gen/internal/mark"
@@ -11,25 +13,33 @@ import (
 
 // manifest has no scripts, dependencies or peer ranges: each of those is a way for an install to fail.
 func manifest(p *model.Plugin) []byte {
-	exports := literal.Of(".", "./"+pack.Entry, "./"+pack.Manifest, "./"+pack.Manifest)
-	dsh := literal.Of("bundle", literal.Of("patch", "./"+pack.Patch))
-	shipped := []any{"bin", pack.Patch, pack.Entry, pack.RuntimeDir}
-	if hasBrowserHalf(p) {
-		exports = exports.Set("./client", "./"+pack.Client)
-		dsh = dsh.Set("client", literal.Of("platform", "web"))
-		shipped = append(shipped, pack.Client)
-	}
+	exports := literal.Of(".", "./"+pack.Entry, "./"+pack.Manifest, "./"+pack.Manifest, "./client", "./"+pack.Client)
+	bundle := literal.Of("patch", "./"+pack.Patch, "platforms", platforms())
+	dsh := literal.Of("bundle", bundle, "client", literal.Of("platform", "web"))
+	shipped := []any{"bin", pack.Patch, pack.Entry, pack.RuntimeDir, pack.Client}
 	manifest := literal.Of("//", mark.Header, "name", p.Package.Name, "version", p.Package.Version).
 		With("description", p.Package.Description).
 		With("license", p.Package.License).
 		With("repository", p.Package.Repository).
 		Set("type", "module").
+		// The harness reads its own list from 0.1.7 on. Before that, it is the package manager that refuses.
+		Set("os", platforms()).
 		Set("exports", exports).
 		Set("files", shipped).
 		Set("dsh", dsh).
 		// Without this, pnpm drops the executable bit when it packs. It also tells our own packer what to compile.
 		Set("publishConfig", literal.Of("executableFiles", programs(p)))
 	return []byte(literal.JSON.Block(manifest) + "\n")
+}
+
+// platforms lists the systems that there are programs for. Node's names for them are the same as Go's.
+func platforms() []any {
+	var systems []any
+	for _, target := range Targets() {
+		system, _, _ := strings.Cut(target, "/")
+		systems = append(systems, system)
+	}
+	return slices.Compact(systems)
 }
 
 func programs(p *model.Plugin) []any {

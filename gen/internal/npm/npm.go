@@ -13,16 +13,13 @@ const scriptHeader = "// " + mark.Header + "\n\n"
 
 // Files returns the package's files, by name.
 func Files(p *model.Plugin) map[string][]byte {
-	files := map[string][]byte{
+	return map[string][]byte{
 		pack.Manifest: manifest(p),
 		pack.Patch:    patch(p),
 		pack.Readme:   readme(p),
 		pack.Entry:    entry(p),
+		pack.Client:   client(p),
 	}
-	if hasBrowserHalf(p) {
-		files[pack.Client] = client(p)
-	}
-	return files
 }
 
 // Targets lists the platforms that a plugin can be built for, as os/arch.
@@ -33,8 +30,4 @@ func Targets() []string {
 // TarballName returns the name that npm would give the packed plugin.
 func TarballName(p *model.Plugin) string {
 	return strings.NewReplacer("@", "", "/", "-").Replace(p.Package.Name) + "-" + p.Package.Version + ".tgz"
-}
-
-func hasBrowserHalf(p *model.Plugin) bool {
-	return p.Needs(func(seam *model.Seam) bool { return seam.Browser != "" })
 }

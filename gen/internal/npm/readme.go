@@ -18,7 +18,7 @@ func readme(p *model.Plugin) []byte {
 	page.Block("%s", markdown.Escaped(p.Package.Description))
 	page.Block("## Install")
 	page.Block("```sh\ndsh plugin --profile web add ./%s\n```", TarballName(p))
-	page.Block("Then restart the harness. Warnings appear on its stderr.")
+	page.Block("It runs on Linux and macOS. Restart the harness after installing it. Warnings appear on the page, and on the harness's stderr.")
 
 	if len(p.Config.Fields) > 0 {
 		page.Block("## Config")
@@ -28,7 +28,11 @@ func readme(p *model.Plugin) []byte {
 		page.Block("```yaml\n- id: %s\n  config:%s\n```", literal.YAMLString(p.ID), exampleYAML(p.Config.Fields, "    "))
 	}
 	if live := p.Config.LiveFields(); len(live) > 0 {
-		page.Block("Live options can also be changed while the harness runs, on Settings > Plugins or in `settings.yaml`. These win over the row.")
+		page.Block("Live options can be changed while the harness runs, in the plugin's settings card or in a file.")
+		page.Table([]string{"Harness", "The card", "The file"}, [][]string{
+			{"0.1.7 and later", "Plugins, on this package's page", "The row above. A `settings.yaml` is imported once, and then renamed."},
+			{"0.1.0-rc.8", "Settings > Plugins", "`settings.yaml` in the harness's home, as below. It wins over the row."},
+		})
 		page.Block("```yaml\n%s:%s\n```", literal.YAMLString(p.ID), exampleYAML(live, "  "))
 	}
 

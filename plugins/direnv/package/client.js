@@ -5,7 +5,7 @@ const plugin = {
   name: "dsh-direnv",
   id: "direnv",
   description: "Gives each of the agent's commands the environment of its directory's .envrc.",
-  parts: ["settings-card", "approval-panel"],
+  parts: ["warnings", "settings-card", "approval-panel"],
   settings: {
     enabled: {
       type: "boolean",
@@ -36,7 +36,7 @@ const plugin = {
     },
     previewBytes: {
       type: "integer",
-      description: "How much of a file the approval prompt shows. With 0 it shows only the size and the hash.",
+      description: "How much of a file the approval prompt shows. With 0 it shows only the size and the hash. The web UI can open the rest.",
       minimum: 0,
       default: 2048,
     },

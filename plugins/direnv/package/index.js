@@ -161,7 +161,11 @@ const askApprovalSeam = {
   onFailure: "stock",
   call: true,
   during: "tool",
-  request: { type: "object", properties: { reason: { type: "string" } }, required: ["reason"] },
+  request: {
+    type: "object",
+    properties: { reason: { type: "string" }, full: { type: "string" } },
+    required: ["reason"],
+  },
   reply: {
     type: "object",
     properties: {
@@ -172,23 +176,9 @@ const askApprovalSeam = {
   shapes: [
     {
       name: "request",
-      needs: ["approval.request", "approval.overrideOf"],
+      needs: ["approval.overrideOf", "approval.request"],
       blocks: false,
-      wiring: {
-        kind: "invoke",
-        service: "approval",
-        method: "request",
-        args: [
-          {
-            agent: "agent",
-            callId: "tool.callId",
-            reason: "request.reason",
-            signal: "signal",
-            toolName: "tool.name",
-          },
-        ],
-        return: { forbidden: "permissions.neverAsks", outcome: "result" },
-      },
+      adapter: "ask-approval",
     },
   ],
 };
@@ -282,7 +272,7 @@ const definition = {
       },
       previewBytes: {
         type: "integer",
-        description: "How much of a file the approval prompt shows. With 0 it shows only the size and the hash.",
+        description: "How much of a file the approval prompt shows. With 0 it shows only the size and the hash. The web UI can open the rest.",
         minimum: 0,
         default: 2048,
       },

@@ -5,7 +5,7 @@ const plugin = {
   name: "dsh-workspace-write-extra",
   id: "workspace-write-extra",
   description: "A permission preset that also lets the agent write to directories you name.",
-  parts: ["settings-card"],
+  parts: ["warnings", "settings-card", "preset-rows"],
   settings: {
     extraWritableDirs: {
       type: "array",

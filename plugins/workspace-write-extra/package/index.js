@@ -274,8 +274,7 @@ const settingsReviewSeam = {
   },
   shapes: [
     {
-      name: "describe",
-      needs: ["settings.register", "settings.describe"],
+      name: "channel",
       blocks: true,
       wiring: {
         kind: "register",
@@ -285,12 +284,6 @@ const settingsReviewSeam = {
         send: {},
         apply: { result: "problems" },
       },
-    },
-    {
-      name: "volatile",
-      needs: ["settings.configure"],
-      blocks: true,
-      idle: "the harness draws the settings page itself",
     },
   ],
 };
@@ -348,6 +341,21 @@ const warnSeam = {
   ],
 };
 
+const withdrawWarningSeam = {
+  name: "withdrawWarning",
+  loses: "The plugin's warnings stay on the page until they are dismissed.",
+  onFailure: "stock",
+  call: true,
+  request: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
+  shapes: [
+    {
+      name: "page",
+      blocks: false,
+      wiring: { kind: "invoke", service: "$plugin", method: "withdrawWarning", args: ["request.text"] },
+    },
+  ],
+};
+
 const definition = {
   name: "dsh-workspace-write-extra",
   id: "workspace-write-extra",
@@ -386,6 +394,7 @@ const definition = {
     settingsReviewSeam,
     confineArgvSeam,
     warnSeam,
+    withdrawWarningSeam,
   ],
 };
 

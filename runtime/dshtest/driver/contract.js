@@ -102,7 +102,7 @@ export function contractOrders(ctx) {
         await settings.update(plugin, edits);
         await settle();
         if (pluginOf(plugin).config !== before) observation.fired = true;
-        return JSON.stringify(settings.describe?.().find((/** @type {any} */ { ns }) => ns === plugin));
+        return JSON.stringify(pluginOf(plugin).review());
       } catch (error) {
         return String(error);
       }
