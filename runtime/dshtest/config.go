@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"path/filepath"
+	"slices"
 )
 
 // Configure replaces the config of a row, as an override in the profile's cordis.patch.yml does.
@@ -28,8 +29,13 @@ func (h *Harness) Insert(id, name string, config Map) {
 
 func (h *Harness) patch(row Map) {
 	h.t.Helper()
+	h.editPatch(func() { h.rows = append(h.rows, row) })
+}
+
+func (h *Harness) editPatch(edit func()) {
+	h.t.Helper()
 	h.mu.Lock()
-	h.rows = append(h.rows, row)
+	edit()
 	h.revision++
 	running, revision, text := h.process != nil, h.revision, h.patchText()
 	h.mu.Unlock()
@@ -45,18 +51,9 @@ func (h *Harness) patchFile() string {
 // patchText ends the patch with a disabled row, by which the driver sees which revision the harness has loaded.
 func (h *Harness) patchText() string {
 	marker := Map{"id": "dshtest-revision", "name": "dshtest-revision", "disabled": true, "config": Map{"revision": h.revision}}
-	text, err := json.Marshal(append(h.rows[:len(h.rows):len(h.rows)], Map{"insert": []Map{marker}}))
+	text, err := json.Marshal(slices.Concat(h.rows, h.settingsRows(), []Map{{"insert": []Map{marker}}}))
 	if err != nil {
 		h.t.Error(err)
 	}
 	return string(text)
-}
-
-// WriteSettings replaces settings.yaml. On a running harness, it returns once the file has been read.
-func (h *Harness) WriteSettings(yaml string) {
-	h.t.Helper()
-	h.WriteFile(filepath.Join(h.dshHome(), "settings.yaml"), yaml)
-	if h.Pid() != 0 {
-		h.do(nil, "awaitSettings", Map{"text": yaml})
-	}
 }

@@ -38,16 +38,17 @@ type verdict struct {
 	Unseen []string `json:"unseen,omitempty"`
 }
 
-// Contract installs the plugin in the current folder, and proves its seams on the real harness.
+// Contract installs the plugin in the current folder, and proves its seams and its browser half on the real harness.
 // Each proof's reply is given in the plugin's place: what is tested is the harness's side, and no tool really runs.
 func Contract(t *testing.T, id string, proofs []Proof) {
 	h := New(t, ".")
 	h.OnApproval(func(Approval) bool { return true })
 	var report struct {
-		Harness       string    `json:"harness"`
-		Cordis        string    `json:"cordis"`
-		BridgeProblem string    `json:"bridgeProblem,omitempty"`
-		Seams         []verdict `json:"seams"`
+		Harness       string        `json:"harness"`
+		Cordis        string        `json:"cordis"`
+		BridgeProblem string        `json:"bridgeProblem,omitempty"`
+		Seams         []verdict     `json:"seams"`
+		Browser       []partVerdict `json:"browser"`
 	}
 	version := exec.Command(h.Dsh, "--version")
 	version.Dir, version.Env = h.Dir, h.Environ()
@@ -73,6 +74,8 @@ func Contract(t *testing.T, id string, proofs []Proof) {
 			}
 		})
 	}
+	h.Stop()
+	report.Browser = proveBrowserHalf(t, id)
 	if file := os.Getenv("DSHGEN_CONTRACT_REPORT"); file != "" {
 		h.WriteFile(file, marshal(report))
 	}

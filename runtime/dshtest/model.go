@@ -79,10 +79,13 @@ func (m *model) scriptFor(request conversation) *Script {
 	return nil
 }
 
+// runtimeContext matches its message in each release, also when that says there is none any more.
+var runtimeContext = regexp.MustCompile(`^(<system-reminder>\s*)?(Current runtime context|The following information describes your current session)`)
+
 func (c conversation) told() string {
 	told := c.system + "\n" + string(c.tools)
 	for _, text := range slices.Backward(c.said) {
-		if strings.HasPrefix(text, "Current runtime context") {
+		if runtimeContext.MatchString(text) {
 			return told + "\n" + text
 		}
 	}

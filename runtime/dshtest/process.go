@@ -40,6 +40,7 @@ func (h *Harness) Start() {
 	}
 	h.Install()
 	h.WriteFile(h.patchFile(), h.patchText())
+	afterBoot := h.keepSettings()
 	args := []string{"--profile", h.Profile, "--patch", h.writeDriver()}
 	if h.Profile == "web" {
 		args = append(args, "--no-open", "--port", "0")
@@ -64,6 +65,7 @@ func (h *Harness) Start() {
 	h.mu.Unlock()
 	go h.readAnswers(p, answers)
 	h.do(nil, "booted", nil)
+	afterBoot()
 }
 
 // writeDriver writes the driver plugin, and returns a patch file that puts it in place of the one-shot runner.
@@ -82,6 +84,8 @@ func (h *Harness) writeDriver() string {
 		{"id": "headless-runner", "disabled": true},
 		// Later releases upload session logs unless this row says otherwise.
 		{"id": "session-log-deepseek", "config": Map{"enabled": false}},
+		// They watch the patch files only if this row is on, and by default take an edit after 2 s without another.
+		{"id": "hmr", "disabled": false, "config": Map{"root": []string{}, "awaitWriteFinish": Map{"stabilityThreshold": 20, "pollInterval": 10}}},
 		{"insert": []Map{{"id": "dshtest-driver", "name": h.path("driver/driver.js"), "config": Map{"runner": h.Runner}}}},
 	})
 	h.must(err)

@@ -127,7 +127,7 @@ export function contractOrders(ctx) {
 }
 
 /** @param {string} id */
-function pluginOf(id) {
+export function pluginOf(id) {
   const plugin = /** @type {any} */ (globalThis)[Symbol.for("dshgen.plugins")]?.get(id);
   if (!plugin) throw new Error(`the plugin ${id} is not mounted`);
   return plugin;

@@ -6,7 +6,9 @@ import { writeFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { browserOrders } from "./browser.js";
 import { contractOrders } from "./contract.js";
+import { settingsOrders } from "./settings.js";
 
 export const name = "dshtest-driver";
 
@@ -16,7 +18,14 @@ export const apply = (ctx, { runner }) => {
   /** @param {object} message */
   const send = (message) => answers.write(`${JSON.stringify(message)}\n`);
   /** @type {Record<string, (args: any) => unknown>} */
-  const orders = { ...harnessOrders(ctx), ...sessionOrders(ctx), ...approvalOrders(ctx, send), ...contractOrders(ctx) };
+  const orders = {
+    ...harnessOrders(ctx),
+    ...sessionOrders(ctx),
+    ...approvalOrders(ctx, send),
+    ...settingsOrders(ctx),
+    ...contractOrders(ctx),
+    ...browserOrders(ctx),
+  };
 
   createInterface({ input: new Socket({ fd: 3, writable: false }) })
     .on("line", async (line) => {
@@ -57,12 +66,6 @@ function harnessOrders(ctx) {
       }
       await marker().parent.tree.applyQueue;
       await loader().await();
-    },
-
-    /** @param {{ text: string }} file */
-    async awaitSettings({ text }) {
-      // A file that the harness cannot parse is never taken, so this gives up quietly.
-      for (let tries = 0; tries < 200 && ctx.get("settings").text !== text; tries++) await sleep(20);
     },
 
     /** @param {{ body: string, args: unknown[] }} code */

@@ -25,6 +25,7 @@ type Report struct {
 	// BridgeProblem says why a blocking call did not reach the Go half. Such calls rely on an undocumented part of Node.
 	BridgeProblem string `json:"bridgeProblem,omitempty"`
 	Seams         []Seam `json:"seams"`
+	Browser       []Part `json:"browser"`
 	Error         string `json:"error,omitempty"` // the test's output, if it failed before it could judge the seams
 }
 
@@ -40,9 +41,17 @@ type Seam struct {
 	Unseen  []string `json:"unseen,omitempty"` // declared fields that the harness never gave
 }
 
+// Part is the outcome for one part of the browser half.
+type Part struct {
+	Part    string `json:"part"`
+	Slot    string `json:"slot,omitempty"`
+	Form    string `json:"form,omitempty"` // the service that stores the settings
+	Problem string `json:"problem,omitempty"`
+}
+
 // Run runs the plugin's generated contract test on the harness at dsh.
 func Run(ctx context.Context, plugin *project.Plugin, dsh string) (Report, error) {
-	report := Report{Plugin: plugin.Package.Name, Seams: []Seam{}}
+	report := Report{Plugin: plugin.Package.Name, Seams: []Seam{}, Browser: []Part{}}
 	scratch, err := os.MkdirTemp("", "dshgen-")
 	if err != nil {
 		return report, err
@@ -68,7 +77,7 @@ func Run(ctx context.Context, plugin *project.Plugin, dsh string) (Report, error
 	return report, json.Unmarshal(written, &report)
 }
 
-// Print writes the versions, then a line for each seam.
+// Print writes the versions, then a line for each seam and each part of the browser half.
 func (r Report) Print(w io.Writer) error {
 	if r.Error != "" {
 		_, err := fmt.Fprintf(w, "%s: FAIL: the contract test did not get as far as the seams\n%s\n", r.Plugin, r.Error)
@@ -92,6 +101,16 @@ func (r Report) Print(w io.Writer) error {
 		}
 		if len(seam.Unseen) > 0 {
 			fmt.Fprintf(table, "  note\t%s\tnever saw %s: the proof gives none, or the path is wrong\n", seam.Seam, strings.Join(seam.Unseen, ", "))
+		}
+	}
+	for _, part := range r.Browser {
+		switch {
+		case part.Problem != "":
+			fmt.Fprintf(table, "  FAIL\t(%s)\t%s. It cannot appear in the web UI.\n", part.Part, part.Problem)
+		case part.Form != "":
+			fmt.Fprintf(table, "  ok\t(%s)\tslot %q, form service %q\n", part.Part, part.Slot, part.Form)
+		default:
+			fmt.Fprintf(table, "  ok\t(%s)\tslot %q\n", part.Part, part.Slot)
 		}
 	}
 	return table.Flush()
