@@ -1,18 +1,20 @@
-// Reshapes the real services of harness 0.1.0-rc.8 to the signatures that later releases have.
+// Reshapes the real services of the hybrid harness to the signatures that later releases have.
 // Node preloads this file, so that the classes change before any plugin sees them. The harness then mounts it as a plugin.
 
-import { realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 
 const resolve = createRequire(realpathSync(process.argv[1])).resolve;
 const load = async (name) => await import(resolve(`@deepseek-ai/${name}`).replace(/\.cjs$/, ".mjs"));
 
-// The rest of rc.8 still needs what later releases removed, so that is hidden from installed plugins only.
+// The rest of rc.8 still needs what later releases removed, so that is hidden from installed plugins and the test kit only.
 function calledByPlugin() {
   const caller = new Error().stack
     .split("\n")
     .find((line) => line.includes("file:") && !/later-shapes|\/cordis\//.test(line));
-  return caller?.includes("/profiles/");
+  return /\/(profiles|driver)\//.test(caller);
 }
 
 function hideFromPlugins(prototype, name) {
@@ -77,36 +79,66 @@ const { current } = presets;
 presets.emitCatalogChanged = function () {
   this.catalogChanges = (this.catalogChanges ?? 0) + 1;
 };
+presets.catalog = function () {
+  const options = Object.keys(this.presets).map((value) => ({ value }));
+  return { options, defaultOptions: options };
+};
 presets.current = function (subject) {
   return current.call(this, calledByPlugin() ? subject.log : subject);
 };
 hideFromPlugins((await load("dsh-session")).Session.prototype, "events");
 
+// The write boundary follows the session's directory.
+const moved = new Map();
+const policy = (await load("dsh-sandbox-policy")).default.prototype;
+const resolvePolicy = policy.resolve;
+policy.resolve = function (request) {
+  const stock = resolvePolicy.call(this, request);
+  return moved.has(stock.sessionId) ? { ...stock, workspaceRoot: realpathSync(moved.get(stock.sessionId)) } : stock;
+};
+
 // Orders have names.
 (await load("dsh-system-prompt")).default.prototype.getContextOrder = (name) => ({ SANDBOX_POLICY: 110 })[name];
 
-// Live config is volatile fields, which the loader updates in place.
-const WRITE = Symbol.for("cosmokit.volatile.write");
-const Schema = (await load("schemastery")).default;
-Schema.prototype.volatile = function () {
-  return this.extra("volatile", true);
-};
-const resolveValue = Schema.resolve;
-Schema.resolve = (data, schema, ...rest) => {
-  let [value, ...others] = resolveValue(data, schema, ...rest);
-  const write = (next) => {
-    value = next;
-  };
-  return [schema?.meta.volatile ? { get: () => value, [WRITE]: write } : value, ...others];
-};
-const settings = (await load("dsh-settings")).default.prototype;
+// Live config is the volatile fields of a row. A write goes to the profile's patch, and from there through the real loader.
+const yaml = createRequire(resolve("@deepseek-ai/dsh-app-boot"))("js-yaml");
+const { default: Settings, SettingsConflictError } = await load("dsh-settings");
+const settings = Settings.prototype;
+const { describe, write } = settings;
+const liveRows = (ctx) => [...ctx.get("loader").entries()].filter(({ fiber }) => hasVolatileField(fiber));
+const hasVolatileField = (fiber) => Object.values(fiber?.runtime?.Config?.dict ?? {}).some(({ meta }) => meta.volatile);
+const revisions = new Map();
 settings.configure = () => {};
 hideFromPlugins(settings, "register");
-settings.update = async function (id, edits) {
-  const { fiber } = [...this.ctx.get("loader").entries()].find((entry) => entry.options.id === id);
-  for (const [name, value] of Object.entries(edits)) fiber.config[name][WRITE](value);
-  fiber.ctx.emit("loader/volatile-update", Object.keys(edits));
+settings.describe = function (options) {
+  const rows = liveRows(this.ctx).map(({ options: { id, config = {} }, fiber }) => {
+    const schema = fiber.runtime.Config.toJSON();
+    return { ns: id, schema, value: config, user: config, revision: revisions.get(id) ?? 0, applies: "live" };
+  });
+  return [...describe.call(this, options), ...rows];
 };
+settings.write = async function (id, input, mode, expectedRevision) {
+  const row = liveRows(this.ctx).find(({ options }) => options.id === id);
+  if (!row) return write.call(this, id, input, mode, expectedRevision);
+  const revision = revisions.get(id) ?? 0;
+  if ((expectedRevision ?? revision) !== revision) throw new SettingsConflictError(id, expectedRevision, revision);
+
+  const fields = mode === "mutate" ? Object.fromEntries(input.map(({ path, value }) => [path[0], value])) : input;
+  const config = JSON.parse(JSON.stringify({ ...row.options.config, ...fields }));
+  const patch = new URL("cordis.patch.yml", this.ctx.baseUrl);
+  const text = yaml.dump([...yaml.load(readFileSync(patch, "utf8")), { id, config }]);
+  for (let tries = 0; !isDeepStrictEqual(row.options.config ?? {}, config); tries++) {
+    if (tries % 50 === 0) writeFileSync(patch, text);
+    await sleep(20);
+  }
+  await row.parent.tree.applyQueue;
+  revisions.set(id, revision + 1);
+  this.ctx.emit("settings/document-updated", id, revision + 1);
+};
+
+// The routes of plugins have a guard to ask. It stands in for the login by refusing whoever says that they have none.
+(await load("dsh-client-connection")).HostConnectionService.prototype.requestRejection = ({ headers }) =>
+  headers.cookie === "logged-out" ? 401 : undefined;
 
 // agent/session-start is gone, and agent/created has its source.
 const events = (await load("cordis")).EventsService.prototype;
@@ -119,9 +151,18 @@ events.on = function (name, ...rest) {
 export const name = "later-shapes";
 
 export const apply = (ctx) => {
-  const moved = new Map();
   ctx.provide("workingDirectory", {
     get: (session) => moved.get(session.id) ?? session.header.cwd,
     set: (id, directory) => moved.set(id, directory),
   });
+  void importSettings(ctx);
 };
+
+async function importSettings(ctx) {
+  await ctx.get("loader").await();
+  const file = `${process.env.DSH_HOME}/settings.yaml`;
+  if (!existsSync(file)) return;
+  const sections = yaml.load(readFileSync(file, "utf8"));
+  for (const [id, fields] of Object.entries(sections)) await ctx.get("settings").update(id, fields);
+  renameSync(file, `${file}.imported`);
+}

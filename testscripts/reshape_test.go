@@ -1,0 +1,97 @@
+package testscripts
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dshgen/dshgen/internal/expect"
+)
+
+// edit replaces a piece of text in the harness's files that match a pattern, below its @deepseek-ai folder.
+type edit struct{ files, old, replacement string }
+
+// useChangedCopy makes the harness an edited copy of itself.
+func (b both) useChangedCopy(edits ...edit) {
+	b.t.Helper()
+	entry, err := filepath.EvalSymlinks(b.Dsh)
+	expect.OK(b.t, err)
+	modules, below, _ := strings.Cut(entry, "/node_modules/")
+	if _, err := output(".", "cp", "-al", modules+"/node_modules", b.Mkdir("copy")); err != nil {
+		run(b.t, ".", "cp", "-a", "--remove-destination", modules+"/node_modules", b.Mkdir("copy"))
+	}
+	for _, e := range edits {
+		b.rewrite(filepath.Join(b.Dir, "copy/node_modules/@deepseek-ai", e.files), e.old, e.replacement)
+	}
+	b.Dsh = filepath.Join(b.Dir, "copy/node_modules", below)
+}
+
+// rewrite replaces a piece of text in the files that match a pattern. At least one must hold it.
+func (b both) rewrite(pattern, old, replacement string) {
+	b.t.Helper()
+	files, err := filepath.Glob(pattern)
+	expect.OK(b.t, err)
+	found := false
+	for _, file := range files {
+		if source := readFile(b.t, file); strings.Contains(source, old) {
+			found = true
+			expect.OK(b.t, os.Remove(file)) // it may be a hard link to the original
+			b.WriteFile(file, strings.ReplaceAll(source, old, replacement))
+		}
+	}
+	if !found {
+		b.t.Fatalf("no %s holds %q", pattern, old)
+	}
+}
+
+const (
+	settingsScript     = "dsh-client-ui-settings/lib/client.js"
+	pluginsTabScript   = "dsh-client-ui-settings-plugins/lib/client.js"
+	conversationScript = "dsh-client-ui-conversation/lib/client.js"
+	stockScripts       = "dsh-client-*/lib/client.js"
+)
+
+// laterEdits are the changes of later releases that cannot be made to a live service.
+func laterEdits(laterPage string) []edit {
+	const start = "window.__ModuleLoader__.load({"
+	return []edit{
+		// The launcher adds no watcher, and one that is turned on waits 2 s for more writes.
+		{"dsh/lib/profile-boot-*.js", `ctx.get("loader") !== void 0) try {`, `ctx.get("hmr") !== void 0) try {`},
+		{"cordis-plugin-hmr/lib/index.js", "...this.config,", "awaitWriteFinish: true, ...this.config,"},
+		{
+			"dsh-system-prompt/lib/index.js", "Current runtime context. This snapshot supersedes earlier runtime-context snapshots.\\n\\n${body}",
+			"<system-reminder>\\nThe following information describes your current session.\\n\\n${body}\\n</system-reminder>",
+		},
+
+		{stockScripts, "settingsScope", "stockScope"},
+		{settingsScript, start, laterPage + start},
+		{settingsScript, "new SettingsScopeBinder(ctx, {", `
+			const scopeFor = (namespace) => new SettingsScopeController(connection.api, { namespace }, mirror, "host", schema);
+			ctx.provide("configForms", laterPage.configForms(ctx, mirror, scopeFor));
+			new SettingsScopeBinder(ctx, {`},
+
+		// Each package gets a section under its name.
+		{pluginsTabScript, `react.Fragment, { children: renderSlot("settings.plugin.item", {}, { entryKey: ns }) }`,
+			`"section", { children: [react.createElement("h3", null, ns), renderSlot("settings.plugin.item", { view: "page" }, { entryKey: ns })] }`},
+		{pluginsTabScript, "served.has(entry.options.key)", `entry.options.key.startsWith("dsh-")`},
+		{pluginsTabScript, "settings.plugin.item", "plugins.bundle.config"},
+
+		{conversationScript, start, laterPage + start},
+		{conversationScript, "interactions: pending,", "pendingInteraction: laterPage.Interaction.of(pending[0]),"},
+		{stockScripts, "({ interactions }) {", "(props) {"},
+		{stockScripts, "return interactions.find(", "return laterPage.Interaction.requestsOf(props.pendingInteraction).find("},
+	}
+}
+
+// useLaterShapes runs the hybrid harness, with its services and its page reshaped to those of later releases.
+func (b both) useLaterShapes(more ...edit) {
+	b.t.Helper()
+	b.Dsh = expect.Program(b.t, os.Getenv("DSHGEN_TEST_HYBRID"))
+	b.useChangedCopy(append(laterEdits(readFile(b.t, "testdata/later-page.js")), more...)...)
+	reshaper, err := filepath.Abs("testdata/later-shapes.mjs")
+	expect.OK(b.t, err)
+	patch := b.WriteFile("later.yml", fmt.Sprintf("- insert: [{id: later-shapes, name: %q}]\n", reshaper))
+	b.Dsh = b.WriteFile("later-dsh", fmt.Sprintf("#!/bin/bash\n[ \"$1\" = --profile ] && set -- --patch %q \"$@\"\nexec node --import %q %q \"$@\"\n", patch, reshaper, b.Dsh))
+	expect.OK(b.t, os.Chmod(b.Dsh, 0o755))
+}
