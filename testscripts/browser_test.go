@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"github.com/dshgen/dshgen/internal/expect"
@@ -58,8 +60,12 @@ func (p page) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (p page) load() {
 	p.t.Helper()
-	p.do(chromedp.Navigate(fmt.Sprint("http://127.0.0.1:", p.h.Eval("return ctx.get('webServer').port"))))
+	p.do(chromedp.Navigate(address(p.h)))
 	p.shows("Settings")
+}
+
+func address(h *dshtest.Harness) string {
+	return fmt.Sprint("http://127.0.0.1:", h.Eval("return ctx.get('webServer').port"))
 }
 
 func (p page) eval(expression string) string {
@@ -74,6 +80,26 @@ func (p page) shows(text string) {
 	expect.Eventually(p.t, "the page shows "+text, func() bool { return strings.Contains(p.eval("document.body?.innerText"), text) })
 }
 
+// settles waits until an expression has a value.
+func (p page) settles(expression, want string) {
+	p.t.Helper()
+	got := want
+	defer func() {
+		if got != want {
+			p.t.Logf("it is %q", got)
+		}
+	}()
+	expect.Eventually(p.t, fmt.Sprintf("%s is %q", expression, want), func() bool {
+		got = p.eval(expression)
+		return got == want
+	})
+}
+
+func (p page) stopsShowing(text string) {
+	p.t.Helper()
+	p.settles(fmt.Sprintf("document.body.innerText.includes(%q)", text), "false")
+}
+
 // centre finds the last enabled element that matches a selector and holds a text, once nothing covers it.
 const centre = `((selector, text) => {
 	const element = [...document.querySelectorAll(selector)].findLast((e) => e.innerText.includes(text) && !e.disabled && e.offsetParent)
@@ -82,7 +108,7 @@ const centre = `((selector, text) => {
 	return element?.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? JSON.stringify([x + width / 2, y + height / 2]) : ""
 })`
 
-func (p page) click(selector, text string) {
+func (p page) find(selector, text string) (x, y float64) {
 	p.t.Helper()
 	var last string
 	expect.Eventually(p.t, fmt.Sprintf("%s %q can be clicked", selector, text), func() bool {
@@ -92,7 +118,40 @@ func (p page) click(selector, text string) {
 	})
 	var at [2]float64
 	expect.OK(p.t, json.Unmarshal([]byte(last), &at))
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
+	return at[0], at[1]
+}
+
+func (p page) click(selector, text string) {
+	p.t.Helper()
+	p.do(chromedp.MouseClickXY(p.find(selector, text)))
+}
+
+// doubleClick is a slow one: its second half comes once the page has reacted to the first.
+func (p page) doubleClick(selector, text string, react func()) {
+	p.t.Helper()
+	x, y := p.find(selector, text)
+	p.do(chromedp.MouseClickXY(x, y))
+	react()
+	p.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+}
+
+// retype replaces the text of a field.
+func (p page) retype(selector, keys string) {
+	p.t.Helper()
+	p.click(selector, "")
+	p.eval("document.activeElement.select()")
+	p.press(keys)
+}
+
+// emulateNetwork is the command that every Chromium has, old or new.
+var emulateNetwork = cdp.Command[network.OverrideNetworkStateParams, cdp.Empty]{Method: "Network.emulateNetworkConditions"}
+
+func (p page) setNetwork(offline bool, latency time.Duration) {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, emulateNetwork, network.OverrideNetworkStateParams{
+		Offline: offline, Latency: float64(latency.Milliseconds()), DownloadThroughput: -1, UploadThroughput: -1,
+	})
+	expect.OK(p.t, err)
 }
 
 func (p page) press(keys string) {
@@ -104,6 +163,6 @@ func (p page) screenshot(name string) {
 	if *screenshots != "" {
 		time.Sleep(500 * time.Millisecond) // for animations to end
 		image, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
-		expect.OK(p.t, err, os.WriteFile(filepath.Join(*screenshots, name+".png"), image, 0o666))
+		expect.OK(p.t, err, os.WriteFile(filepath.Join(*screenshots, strings.ReplaceAll(name, "/", "-")+".png"), image, 0o666))
 	}
 }

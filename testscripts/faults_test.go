@@ -58,7 +58,7 @@ func (b both) sidecar(id string) int {
 }
 
 func (b both) binary(id string) string {
-	return filepath.Join(b.Home, ".dsh/profiles/headless/node_modules/dsh-"+id, "bin", runtime.GOOS+"-"+runtime.GOARCH, id)
+	return filepath.Join(b.Home, ".dsh/profiles", b.Profile, "node_modules/dsh-"+id, "bin", runtime.GOOS+"-"+runtime.GOARCH, id)
 }
 
 func (b both) recovers(s *dshtest.Session) {

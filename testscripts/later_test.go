@@ -73,7 +73,7 @@ func TestTheKitOnLaterShapes(t *testing.T) {
 	settings := func(dirs ...string) string { return fmt.Sprintf("%s:\n  extraWritableDirs: %q\n", extraID, dirs) }
 
 	// Settings that are written before the start outlast their import, an edit of the row and a restart.
-	b.WriteSettings(settings())
+	b.WriteSettings(settings() + "direnv:\n  previewBytes: 1\n")
 	s := b.open()
 	expect.Equal(t, b.probe(s), "loaded denied")
 	b.Configure(direnvID, dshtest.Map{"enabled": false})
@@ -85,6 +85,7 @@ func TestTheKitOnLaterShapes(t *testing.T) {
 	// Each text replaces the one before, and wins over the row.
 	b.WriteSettings("direnv:\n  enabled: true\n")
 	expect.Equal(t, b.probe(s), "loaded granted")
+	expect.Equal(t, b.Eval(`return globalThis[Symbol.for("dshgen.plugins")].get("direnv").config.value.previewBytes`), 2048.0)
 	expect.Contains(t, s.Prompt(), "<system-reminder>", b.extra)
 	b.WriteSettings(settings(b.Mkdir("other")))
 	expect.Equal(t, b.probe(s), "stock denied")

@@ -30,6 +30,27 @@ func (b both) footprint() string {
 	return fmt.Sprintf("%d processes, %d threads, %s", len(children(b.Pid())), b.count("task"), b.Eval(layers))
 }
 
+func TestEditsOfARowApplyToTheNextCommand(t *testing.T) {
+	t.Parallel()
+	b := withBoth(t)
+	s := b.open()
+	for _, edit := range []struct {
+		id     string
+		config dshtest.Map
+		want   string
+	}{
+		{extraID, dshtest.Map{"extraWritableDirs": []string{}}, "loaded denied"},
+		{extraID, dshtest.Map{"extraWritableDirs": []string{b.extra}}, "loaded granted"},
+		{direnvID, dshtest.Map{"enabled": false}, "stock granted"},
+		{direnvID, dshtest.Map{"enabled": "no"}, "loaded granted"},
+		{extraID, dshtest.Map{}, "loaded denied"},
+	} {
+		b.Configure(edit.id, edit.config)
+		expect.Equal(t, b.probe(s), edit.want)
+	}
+	expect.Lines(t, b.Warnings(), `enabled: expected a boolean, found "no"`)
+}
+
 func TestReloadsLeakNothing(t *testing.T) {
 	t.Parallel()
 	b := withBoth(t)

@@ -1,10 +1,12 @@
 package testscripts
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 
 	"github.com/dshgen/dshgen/internal/expect"
 )
@@ -87,11 +89,25 @@ func laterEdits(laterPage string) []edit {
 // useLaterShapes runs the hybrid harness, with its services and its page reshaped to those of later releases.
 func (b both) useLaterShapes(more ...edit) {
 	b.t.Helper()
-	b.Dsh = expect.Program(b.t, os.Getenv("DSHGEN_TEST_HYBRID"))
+	b.Dsh = expect.Program(b.t, cmp.Or(os.Getenv("DSHGEN_TEST_HYBRID"), "the hybrid harness"))
 	b.useChangedCopy(append(laterEdits(readFile(b.t, "testdata/later-page.js")), more...)...)
 	reshaper, err := filepath.Abs("testdata/later-shapes.mjs")
 	expect.OK(b.t, err)
 	patch := b.WriteFile("later.yml", fmt.Sprintf("- insert: [{id: later-shapes, name: %q}]\n", reshaper))
 	b.Dsh = b.WriteFile("later-dsh", fmt.Sprintf("#!/bin/bash\n[ \"$1\" = --profile ] && set -- --patch %q \"$@\"\nexec node --import %q %q \"$@\"\n", patch, reshaper, b.Dsh))
 	expect.OK(b.t, os.Chmod(b.Dsh, 0o755))
+}
+
+// onEachRelease runs a test on rc.8, and on the later shapes.
+func onEachRelease(t *testing.T, test func(t *testing.T, b both, later bool)) {
+	t.Run("rc.8", func(t *testing.T) {
+		t.Parallel()
+		test(t, withBoth(t), false)
+	})
+	t.Run("later", func(t *testing.T) {
+		t.Parallel()
+		b := withBoth(t)
+		b.useLaterShapes()
+		test(t, b, true)
+	})
 }

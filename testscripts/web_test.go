@@ -1,12 +1,9 @@
 package testscripts
 
 import (
-	"os"
-	"strings"
+	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/dshgen/dshgen/internal/expect"
@@ -15,12 +12,13 @@ import (
 
 const picker = `[aria-label^="Access mode"]`
 
-// inBrowser opens the web UI on a new workspace. These tests are not parallel: a browser wants both cores.
+// inBrowser opens the web UI on a new workspace.
 func (b both) inBrowser(t *testing.T) page {
 	b.Profile = "web"
 	b.Eval("await ctx.get('workspaceRegistry').create(args[0])", b.Mkdir("shop"))
 	p := openPage(t, b.Harness)
 	p.click("button", "Continue")
+	p.find(picker, "") // until then, a click on the composer asks for a workspace
 	return p
 }
 
@@ -47,11 +45,27 @@ func bash(command string) dshtest.Step {
 	return dshtest.Step{Tool: "bash", Args: dshtest.Map{"command": command, "description": "Run a command"}}
 }
 
+func escalated(command string) dshtest.Step {
+	step := bash(command)
+	step.Args["sandbox_permissions"], step.Args["justification"] = "danger-full-access", "To see the stock card."
+	return step
+}
+
 func (p page) openCard(id string) {
 	p.t.Helper()
 	p.click("button", "Settings")
 	p.click("button", "Plugins")
-	p.click("[data-plugin="+id+"] > button", "")
+	p.toggleCard(id)
+}
+
+// toggleCard does nothing on a later release, where the fields have a page of their own.
+func (p page) toggleCard(id string) {
+	p.t.Helper()
+	card := fmt.Sprintf("document.querySelector('[data-plugin=%s]')", id)
+	p.settles(card+" !== null", "true")
+	if p.eval(card+".tagName") == "LI" {
+		p.click("[data-plugin="+id+"] > button", "")
+	}
 }
 
 func (p page) pickerSays(label string) {
@@ -67,12 +81,19 @@ func (p page) pick(label string) {
 }
 
 func TestAPersonUsesBothPlugins(t *testing.T) {
+	t.Parallel()
 	b := withBoth(t)
 	b.Configure(extraID, dshtest.Map{})
 	notes := b.Mkdir("home/notes")
 	rc := b.WriteFile("shop/.envrc", "# Tools and settings for the shop\nPATH_add node_modules/.bin\ndotenv_if_exists\n\nif has pg_config; then\n"+
 		"  export PGHOST=localhost  # <b>not</b> production\nfi\nexport SHOP_ENV=development\n")
 	p := b.inBrowser(t)
+
+	// Every label in the picker starts at the same place.
+	p.click(picker, "")
+	p.settles(`new Set([...document.querySelectorAll("[role=menuitem] > span")].filter((label) => label.innerText).map((label) => label.getBoundingClientRect().x)).size`, "1")
+	p.screenshot("picker")
+	p.press(kb.Escape)
 
 	p.pick("Workspace Write Extra")
 	expect.Contains(t, p.play(bash("touch ~/notes/early"))()[0], "Read-only file system")
@@ -86,6 +107,7 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 	p.eval("document.activeElement.closest('.dshgen-card').scrollIntoView({block: 'end'})")
 	p.screenshot("settings-card")
 	p.click(`[aria-label="Remove ~/.dsh"]`, "")
+	p.stopsShowing("~/.dsh")
 	p.press(kb.Escape)
 	p.play(bash("touch ~/notes/granted"))()
 	expect.Equal(t, [2]bool{expect.Exists(notes + "/early"), expect.Exists(notes + "/granted")}, [2]bool{false, true})
@@ -99,9 +121,7 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 	expect.Equal(t, results()[1], "development\n")
 
 	// Other tools keep the stock card.
-	escalation := bash("true")
-	escalation.Args["sandbox_permissions"], escalation.Args["justification"] = "danger-full-access", "To see the stock card."
-	results = p.play(escalation)
+	results = p.play(escalated("true"))
 	p.shows("Allow once")
 	p.click("button", "Reject")
 	results()
@@ -116,6 +136,7 @@ func TestAPersonUsesBothPlugins(t *testing.T) {
 }
 
 func TestThePickerIsRightAfterARestartAndALateMount(t *testing.T) {
+	t.Parallel()
 	b := withBoth(t)
 	p := b.inBrowser(t)
 	p.pick("Workspace Write Extra")
@@ -158,88 +179,16 @@ func TestThePickerIsRightAfterARestartAndALateMount(t *testing.T) {
 	p.pickerSays("Workspace Write Extra")
 }
 
-func TestTheCardHasAnEditorForEachKindOfField(t *testing.T) {
-	b := withBoth(t, "everyseam")
-	p := b.inBrowser(t)
-	saved := func(want string) {
-		t.Helper()
-		expect.Eventually(t, "settings.yaml holds "+want, func() bool {
-			text, _ := os.ReadFile(b.Home + "/.dsh/settings.yaml")
-			return strings.Contains(string(text), want)
-		})
-	}
-	retype := func(field, text string) {
-		p.click("#dshgen-everyseam-"+field, "")
-		p.eval("document.activeElement.select()")
-		p.press(text + kb.Enter)
-	}
-
-	p.openCard("everyseam")
-	p.shows("Text <b>stays</b> text")
-	p.shows("<img src=x")
-	retype("motto", "a: b # c")
-	saved(`motto: "a: b # c"`)
-	p.press(kb.Tab + kb.ArrowDown)
-	saved("level: high")
-	retype("limit", "12")
-	p.shows("Enter 9 or less.")
-	retype("limit", "7")
-	saved("limit: 7")
-	retype("labels", `{"k": "v"}`)
-	saved("k: v")
-	p.click(`[aria-label="Reset Limit"]`, "")
-	expect.Eventually(t, "the default is back", func() bool { return p.eval("document.getElementById('dshgen-everyseam-limit').value") == "3" })
-	config, _ := b.NewSession().Command("/config")
-	expect.Equal(t, config, `{"motto":"a: b # c","level":"high","limit":3,"labels":{"k":"v"}}`)
-
-	p.click("[data-plugin=everyseam] > button", "")
-	p.click("[data-plugin=direnv] > button", "")
-	p.press(kb.Tab + " ")
-	saved("enabled: false")
-	expect.Lacks(t, p.eval("document.querySelector('[data-plugin=direnv]').innerText"), "Executable", "Evaluate\n", "Restrict")
-
-	// A slip in the file shows on the card, and an edit there mends it.
-	b.WriteSettings("direnv:\n  enabled:false\n")
-	p.click("[data-plugin=direnv] > button", "")
-	p.click("[data-plugin=direnv] > button", "")
-	p.shows("with a space after each colon")
-	p.screenshot("garbled-settings")
-	p.click("#dshgen-direnv-cache", "")
-	saved("cache: false")
-	expect.Eventually(t, "the card flags nothing", func() bool {
-		return p.eval("document.querySelectorAll('[data-plugin=direnv] [role=alert]').length") == "0"
-	})
-
-	// In each theme, a closed card has the colours of the stock card beside it.
-	const looks = `((card) => { const s = getComputedStyle(card); return [s.backgroundColor, s.borderColor, s.borderRadius] })`
-	seen := map[string]bool{}
-	for _, theme := range []string{"light", "dark"} {
-		_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
-		expect.OK(t, err)
-		expect.Eventually(t, "the cards match in "+theme, func() bool {
-			ours := p.eval(looks + "(document.querySelector('[data-plugin=workspace-write-extra]'))")
-			stock := p.eval(looks + "(document.querySelector('.dshgen-card').closest('ul').querySelector('li:not(.dshgen-card)'))")
-			fresh := ours == stock && !seen[ours]
-			seen[ours] = seen[ours] || fresh
-			return fresh
-		})
-		p.screenshot("cards-" + theme)
-	}
-}
-
 func TestTheBrowserHalfNeverTakesThePageDown(t *testing.T) {
+	t.Parallel()
 	b := withBoth(t, "everyseam")
 	b.Profile = "web"
 	b.Install()
 	// Each plugin meets another loss: a service, a method of the slot registry, and something that its card needs to draw.
 	for id, loss := range map[string][2]string{
-		extraID: {`"settingsScope"`, `"goneService"`}, direnvID: {"slots.register(", "slots.gone("}, "everyseam": {"scope.getSnapshot()", "scope.gone()"},
+		extraID: {"settingsScope:", "goneService:"}, direnvID: {"slots.register(", "slots.gone("}, "everyseam": {"scope.getSnapshot()", "scope.gone()"},
 	} {
-		file := b.Home + "/.dsh/profiles/web/node_modules/dsh-" + id + "/client.js"
-		source, err := os.ReadFile(file)
-		expect.OK(t, err, os.Remove(file))
-		expect.Contains(t, string(source), loss[0])
-		b.WriteFile(file, strings.ReplaceAll(string(source), loss[0], loss[1]))
+		b.rewrite(b.Home+"/.dsh/profiles/web/node_modules/dsh-"+id+"/client.js", loss[0], loss[1])
 	}
 	rc := b.WriteFile("shop/.envrc", "export A=1\n")
 	p := b.inBrowser(t)

@@ -42,7 +42,7 @@ type Harness struct {
 	mu       sync.Mutex
 	process  *process
 	rows     []Map // the profile's patch
-	sections map[string]section
+	sections []section
 	revision int
 	sessions int
 	approve  func(Approval) bool

@@ -4,13 +4,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 // section is one row's part of the settings, on a harness that keeps settings in rows.
 type section struct {
-	Fields Map `json:"fields"`
-	Row    Map `json:"row"` // the row's config before there were settings
+	ID     string `json:"id"`
+	Fields Map    `json:"fields"`
+	Row    Map    `json:"row"` // the row's config without any settings
 }
 
 // WriteSettings replaces settings.yaml. On a running harness, it returns once the file has been read.
@@ -42,7 +42,7 @@ func (h *Harness) keepSettings() func() {
 	return func() {
 		h.t.Helper()
 		if err == nil && h.settingsLiveInRows() {
-			h.do(nil, "awaitImport", Map{"file": h.settingsFile()})
+			h.do(nil, "awaitImport", Map{"text": string(yaml)})
 			h.putSettingsInRows(string(yaml))
 		}
 	}
@@ -50,32 +50,25 @@ func (h *Harness) keepSettings() func() {
 
 func (h *Harness) putSettingsInRows(yaml string) {
 	h.t.Helper()
-	var sections map[string]section
+	var sections []section
 	h.do(&sections, "parseSettings", Map{"text": yaml})
-	h.editPatch(func() {
-		for id, earlier := range h.sections {
-			if now, stays := sections[id]; stays {
-				sections[id] = section{now.Fields, earlier.Row}
-			}
-		}
-		h.sections = sections
-	})
+	h.editPatch(func() { h.sections = sections })
 }
 
 // settingsRows returns the overrides that put the sections in force. An override replaces a row's whole config.
 func (h *Harness) settingsRows() []Map {
 	var rows []Map
-	for _, id := range slices.Sorted(maps.Keys(h.sections)) {
-		base := h.sections[id].Row
+	for _, section := range h.sections {
+		base := section.Row
 		for _, row := range h.rows {
-			if config, given := row["config"].(Map); given && row["id"] == id {
+			if config, given := row["config"].(Map); given && row["id"] == section.ID {
 				base = config
 			}
 		}
 		config := Map{}
 		maps.Copy(config, base)
-		maps.Copy(config, h.sections[id].Fields)
-		rows = append(rows, Map{"id": id, "config": config})
+		maps.Copy(config, section.Fields)
+		rows = append(rows, Map{"id": section.ID, "config": config})
 	}
 	return rows
 }

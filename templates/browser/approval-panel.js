@@ -50,8 +50,8 @@ export function createApprovalPanel(React) {
     const [expanded, setExpanded] = React.useState(false);
     const hasBeenSeen = useHasBeenSeen();
     const fullText = useFullText(approval, ask);
-    const textBox = React.useRef();
-    React.useEffect(() => takeFocus(textBox.current), []);
+    const frame = React.useRef();
+    React.useEffect(() => takeFocus(frame.current), []);
 
     /**
      * @param {string} label
@@ -69,7 +69,7 @@ export function createApprovalPanel(React) {
         } catch (error) {
           setFailure(`Your answer could not be sent: ${/** @type {Error} */ (error).message}`);
           setSending(false);
-          takeFocus(textBox.current);
+          takeFocus(frame.current);
         }
       };
       return h("button", { type: "button", disabled: sending || !hasBeenSeen, onClick }, label);
@@ -81,9 +81,9 @@ export function createApprovalPanel(React) {
     const lines = text?.split("\n").map((line, index) => h("span", { key: index }, line));
     const panel = h(
       "section",
-      { role: "group", "aria-label": `Approval for ${approval.toolName}` },
+      { ref: frame, tabIndex: -1, role: "group", "aria-label": `Approval for ${approval.toolName}` },
       h("header", null, `${approval.toolName} is waiting for your approval`),
-      h("pre", { tabIndex: 0, ref: textBox }, lines),
+      h("pre", { tabIndex: 0 }, lines),
       failure && h("p", { role: "alert" }, failure),
       h(
         "footer",
@@ -98,9 +98,9 @@ export function createApprovalPanel(React) {
 }
 
 /**
- * The focus goes to the text, where Enter does nothing. It is not taken from a dialog or a field that is in use.
- * @param {HTMLElement | null} text
+ * The focus goes to the frame, where no key does anything. It is not taken from a dialog or a field that is in use.
+ * @param {HTMLElement | null} frame
  */
-function takeFocus(text) {
-  if (!document.activeElement?.closest("dialog, [role=dialog], input")) text?.focus({ preventScroll: true });
+function takeFocus(frame) {
+  if (!document.activeElement?.closest("dialog, [role=dialog], input")) frame?.focus({ preventScroll: true });
 }

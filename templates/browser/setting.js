@@ -18,7 +18,9 @@ export class Setting {
   #editsOnTheWay = 0;
   /** What the option will be once those have arrived. */
   #expected = /** @type {unknown} */ (undefined);
-  #beforeReset = /** @type {unknown} */ (undefined);
+  #isBeingReset = false;
+  /** @type {{ before: unknown, after: string } | undefined} */
+  #lastReset;
   #settings;
 
   /**
@@ -50,8 +52,9 @@ export class Setting {
     return this.#settings.isOverridden(this.name);
   }
 
+  /** For as long as the option is as the reset left it. */
   get canUndoReset() {
-    return this.#beforeReset !== undefined && !this.canReset;
+    return this.#lastReset !== undefined && this.#lastReset.after === this.#storedText;
   }
 
   /** @param {string} text */
@@ -86,16 +89,28 @@ export class Setting {
   }
 
   async reset() {
+    // A second one would leave nothing to undo.
+    if (this.#isBeingReset) return;
+    this.#isBeingReset = true;
     this.draft = undefined;
-    await this.#save((current) => {
-      this.#beforeReset = current;
+    let before;
+    const saved = await this.#save((current) => {
+      before = current;
       return undefined;
     });
+    this.#isBeingReset = false;
+    if (saved) this.#lastReset = { before, after: this.#storedText };
+    this.#settings.changed();
   }
 
   async undoReset() {
-    const earlier = this.#beforeReset;
-    await this.change(() => earlier);
+    const before = this.#lastReset?.before;
+    if (await this.change(() => before)) this.#lastReset = undefined;
+    this.#settings.changed();
+  }
+
+  get #storedText() {
+    return JSON.stringify(this.#settings.written(this.name));
   }
 
   /** @param {Edit} edit */

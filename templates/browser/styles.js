@@ -32,7 +32,9 @@ export const CARD_CSS = `
 .dshgen-field [aria-checked=true] { background: var(--dsw-alias-label-primary); }
 .dshgen-field [aria-checked=true]::before { margin-left: auto; }
 @container (width < 200px) {
-  .dshgen-card > button { gap: 4px; padding-inline: 8px; }
+  .dshgen-card > button { padding-inline: 8px; }
+  .dshgen-card > button b { font-size: 13px; }
+  .dshgen-card > button svg { display: none; }
   .dshgen-card .dshgen-field { margin: 0 8px; }
   .dshgen-field > div, .dshgen-field li, .dshgen-field form { flex-wrap: wrap; }
   .dshgen-field label, .dshgen-field li > div, .dshgen-field form :is(input, select) { flex-basis: 100%; }
@@ -60,7 +62,7 @@ export const APPROVAL_CSS = `
 `;
 
 export const WARNINGS_CSS = `
-.dshgen-warnings { box-sizing: border-box; width: min(400px, 100% - 24px); margin: 8px 12px 0 auto; overflow: hidden; border-radius: 12px;
+.dshgen-warnings { position: relative; top: 72px; box-sizing: border-box; width: min(400px, 100% - 24px); margin: 8px 12px 0 auto; overflow: hidden; border-radius: 12px;
   font-size: 13px; line-height: 1.5; color: var(--dsw-alias-label-primary); pointer-events: auto;
   border: 1px solid var(--dsw-alias-state-warn-secondary); background: var(--dsw-specific-input-major); box-shadow: var(--dsw-shadow-lv2); }
 .dshgen-warnings header { display: flex; justify-content: space-between; gap: 12px; padding: 8px 12px; overflow-wrap: anywhere;

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 
 /** Past this many different texts, more would only be noise. */
 const MOST_REMEMBERED = 1000;
-const MOST_SHOWN = 20;
+const MOST_SHOWN = 100;
 
 /**
  * @callback Standing For a warning about a state, and not an event.

@@ -15,7 +15,8 @@ export function readRow(row) {
     const isVolatile = value instanceof Object && VOLATILE in value;
     return [name, isVolatile ? value.get() : value];
   });
-  return Object.fromEntries(entries);
+  // A field that the row does not set has a reference too.
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
 /**

@@ -108,19 +108,25 @@ const { describe, write } = settings;
 const liveRows = (ctx) => [...ctx.get("loader").entries()].filter(({ fiber }) => hasVolatileField(fiber));
 const hasVolatileField = (fiber) => Object.values(fiber?.runtime?.Config?.dict ?? {}).some(({ meta }) => meta.volatile);
 const revisions = new Map();
+const revisionOf = ({ id, config }) => {
+  const seen = revisions.get(id) ?? [];
+  if (seen.at(-1) !== JSON.stringify(config)) revisions.set(id, [...seen, JSON.stringify(config)]);
+  return revisions.get(id)?.length ?? 0;
+};
 settings.configure = () => {};
 hideFromPlugins(settings, "register");
 settings.describe = function (options) {
-  const rows = liveRows(this.ctx).map(({ options: { id, config = {} }, fiber }) => {
+  const rows = liveRows(this.ctx).map(({ options: row, fiber }) => {
+    const { id, config = {} } = row;
     const schema = fiber.runtime.Config.toJSON();
-    return { ns: id, schema, value: config, user: config, revision: revisions.get(id) ?? 0, applies: "live" };
+    return { ns: id, schema, value: config, user: config, revision: revisionOf(row), applies: "live" };
   });
   return [...describe.call(this, options), ...rows];
 };
 settings.write = async function (id, input, mode, expectedRevision) {
   const row = liveRows(this.ctx).find(({ options }) => options.id === id);
   if (!row) return write.call(this, id, input, mode, expectedRevision);
-  const revision = revisions.get(id) ?? 0;
+  const revision = revisionOf(row.options);
   if ((expectedRevision ?? revision) !== revision) throw new SettingsConflictError(id, expectedRevision, revision);
 
   const fields = mode === "mutate" ? Object.fromEntries(input.map(({ path, value }) => [path[0], value])) : input;
@@ -132,8 +138,6 @@ settings.write = async function (id, input, mode, expectedRevision) {
     await sleep(20);
   }
   await row.parent.tree.applyQueue;
-  revisions.set(id, revision + 1);
-  this.ctx.emit("settings/document-updated", id, revision + 1);
 };
 
 // The routes of plugins have a guard to ask. It stands in for the login by refusing whoever says that they have none.
@@ -155,6 +159,17 @@ export const apply = (ctx) => {
     get: (session) => moved.get(session.id) ?? session.header.cwd,
     set: (id, directory) => moved.set(id, directory),
   });
+  // The real event comes of any edit of the patch.
+  const announced = new Map();
+  const announce = () => {
+    for (const { options } of liveRows(ctx)) {
+      if (announced.get(options.id) === revisionOf(options)) continue;
+      announced.set(options.id, revisionOf(options));
+      ctx.emit("settings/document-updated", options.id, revisionOf(options));
+    }
+  };
+  const timer = setInterval(announce, 50);
+  ctx.effect(() => () => clearInterval(timer));
   void importSettings(ctx);
 };
 
@@ -163,6 +178,6 @@ async function importSettings(ctx) {
   const file = `${process.env.DSH_HOME}/settings.yaml`;
   if (!existsSync(file)) return;
   const sections = yaml.load(readFileSync(file, "utf8"));
-  for (const [id, fields] of Object.entries(sections)) await ctx.get("settings").update(id, fields);
   renameSync(file, `${file}.imported`);
+  for (const [id, fields] of Object.entries(sections)) await ctx.get("settings").update(id, fields);
 }

@@ -1,8 +1,9 @@
 // The driver's orders about settings.yaml, which from 0.1.7 is only imported once into the rows of the profile's patch.
 
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
+
+/** @typedef {{ fields: object, form: { ns: string, base?: object, user: object } }} Section */
 
 /** @param {any} ctx */
 export function settingsOrders(ctx) {
@@ -18,26 +19,36 @@ export function settingsOrders(ctx) {
       for (let tries = 0; tries < 200 && ctx.get("settings").text !== text; tries++) await sleep(20);
     },
 
-    /** @param {{ file: string }} order The import writes to the patch, and must not undo what the kit writes there. */
-    async awaitImport({ file }) {
-      for (let tries = 0; tries < 200 && existsSync(file); tries++) await sleep(20);
+    /** @param {{ text: string }} file The import writes to the patch, and must be over before the kit writes there. */
+    async awaitImport({ text }) {
+      /** @param {Section} section */
+      const isImported = ({ fields, form }) => Object.keys(fields).every((name) => name in form.user);
+      // A section that the harness refuses is never taken either.
+      for (let tries = 0; tries < 200 && !sectionsOf(ctx, text).every(isImported); tries++) await sleep(20);
     },
 
-    /**
-     * @param {{ text: string }} file
-     * @returns {Record<string, { fields: unknown, row: unknown }>} Each section, with the config that its row has now.
-     */
+    /** @param {{ text: string }} file */
     parseSettings({ text }) {
-      const launcher = createRequire(ctx.baseUrl).resolve("@deepseek-ai/cordis-plugin-include");
-      const document = createRequire(launcher)("js-yaml").load(text) ?? {};
       const entries = [...ctx.get("loader").entries()];
-      const sections = Object.entries(document).map(([id, fields]) => {
-        const entry = entries.find(({ options }) => options.id === id);
-        if (!entry)
-          throw new Error(`on this harness each section of the settings must be a row's id, and ${id} is none`);
-        return [id, { fields, row: entry.options.config }];
+      return sectionsOf(ctx, text).map(({ fields, form }) => {
+        const config = entries.find(({ options }) => options.id === form.ns).options.config ?? {};
+        const notSetByUser = Object.entries(config).filter(([name]) => !(name in form.user));
+        return { id: form.ns, fields, row: { ...form.base, ...Object.fromEntries(notSetByUser) } };
       });
-      return Object.fromEntries(sections);
     },
   };
+}
+
+/**
+ * Like the harness, it passes over a section that is for no row.
+ * @param {any} ctx
+ * @param {string} text
+ * @returns {Section[]}
+ */
+function sectionsOf(ctx, text) {
+  const readerOfPatches = createRequire(ctx.baseUrl).resolve("@deepseek-ai/cordis-plugin-include");
+  const document = createRequire(readerOfPatches)("js-yaml").load(text) ?? {};
+  /** @type {Section["form"][]} */
+  const forms = ctx.get("settings").describe();
+  return forms.filter(({ ns }) => document[ns]).map((form) => ({ fields: document[form.ns], form }));
 }

@@ -43,6 +43,29 @@ test("writing to a path leaves the original alone", () => {
   assert.deepEqual(withValue(roots, "args.1.new.deep", 2), { args: [1, { kept: true, new: { deep: 2 } }] });
 });
 
+test("the page shows a warning while it stands, under one id", () => {
+  const warnings = new Warnings("p", () => {});
+  const shown = () => warnings.current().map(({ text }) => text);
+  let standing = true;
+  warnings.fault("down", () => standing);
+  warnings.advise("advice");
+  const [{ id }] = warnings.current();
+  assert.deepEqual(shown(), ["down", "advice"]);
+
+  warnings.fault("down", () => standing);
+  warnings.forgetAdvice();
+  standing = "was down";
+  assert.deepEqual([shown(), warnings.current()[0].id], [["was down"], id]);
+
+  standing = false;
+  assert.deepEqual(shown(), []);
+  warnings.fault("down");
+  assert.notEqual(warnings.current()[0].id, id);
+
+  for (let n = 0; n < 500; n++) warnings.report(`event ${n}`);
+  assert.deepEqual([shown().length, shown().at(-1)], [100, "event 499"]);
+});
+
 test("a fault is told once, advice once for each config, and each on one line", () => {
   const lines = [];
   const warnings = new Warnings("p", (line) => lines.push(line));
