@@ -87,10 +87,10 @@ func laterEdits(laterPage string) []edit {
 }
 
 // useLaterShapes runs the hybrid harness, with its services and its page reshaped to those of later releases.
-func (b both) useLaterShapes(more ...edit) {
+func (b both) useLaterShapes() {
 	b.t.Helper()
 	b.Dsh = expect.Program(b.t, cmp.Or(os.Getenv("DSHGEN_TEST_HYBRID"), "the hybrid harness"))
-	b.useChangedCopy(append(laterEdits(readFile(b.t, "testdata/later-page.js")), more...)...)
+	b.useChangedCopy(laterEdits(readFile(b.t, "testdata/later-page.js"))...)
 	reshaper, err := filepath.Abs("testdata/later-shapes.mjs")
 	expect.OK(b.t, err)
 	patch := b.WriteFile("later.yml", fmt.Sprintf("- insert: [{id: later-shapes, name: %q}]\n", reshaper))

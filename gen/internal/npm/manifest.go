@@ -22,7 +22,7 @@ func manifest(p *model.Plugin) []byte {
 		With("license", p.Package.License).
 		With("repository", p.Package.Repository).
 		Set("type", "module").
-		// The harness reads its own list from 0.1.7 on. Before that, it is the package manager that refuses.
+		// The harness reads its own list from 0.1.7 on. The package manager reads this one.
 		Set("os", platforms()).
 		Set("exports", exports).
 		Set("files", shipped).
