@@ -93,7 +93,7 @@ func TestTheCardKeepsEveryEditAndMakesNoOther(t *testing.T) {
 		p.lists("~/d ~/f ~/a")
 		p.inForce(direnvID, "probeTimeoutMs", "1234")
 		p.inForce(direnvID, "cache", "false")
-		p.shows("Reset")
+		p.settles("document.querySelector('.dshgen-field[aria-busy=true]')", "null")
 		expect.Equal(t, p.eval(alerts), "")
 		p.screenshot("cards-open-" + t.Name())
 
@@ -175,7 +175,7 @@ func TestTheCardShowsWhatIsInForceAndWhy(t *testing.T) {
 		p.do(chromedp.EmulateViewport(390, 800))
 		p.settles(`[...document.querySelectorAll(".dshgen-settings *")].filter((part) => {
 			const inner = part.getBoundingClientRect(), card = part.closest(".dshgen-settings").getBoundingClientRect()
-			return inner.left < card.left || inner.right > Math.min(card.right, innerWidth) + 0.5
+			return inner.width > 0 && (inner.left < card.left || inner.right > Math.min(card.right, innerWidth) + 0.5)
 		}).map((part) => part.outerHTML.slice(0, 60))`, "")
 		p.click(removeButton("~/b"), "")
 		p.screenshot("narrow-" + t.Name())

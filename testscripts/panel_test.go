@@ -3,6 +3,7 @@ package testscripts
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
@@ -66,6 +67,7 @@ func TestThePanelTakesOnlyAnAnswerThatWasMeant(t *testing.T) {
 		p.screenshot("unsent-" + t.Name())
 		p.setNetwork(false, 0)
 		expect.Equal(t, p.answered(), "")
+		time.Sleep(500 * time.Millisecond) // or the next click would be the second half of that one
 
 		// Behind it wait another of ours, and a stock one. The second click finds each ready.
 		p.queue(allow(second))

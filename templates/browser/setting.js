@@ -48,6 +48,10 @@ export class Setting {
     return this.#settings.review?.problems.filter(({ field }) => field === this.name) ?? [];
   }
 
+  get isBeingSaved() {
+    return this.#editsOnTheWay > 0;
+  }
+
   get canReset() {
     return this.#settings.isOverridden(this.name);
   }
@@ -131,7 +135,7 @@ export class Setting {
       // Every entry counts, whereas a single value gives way to what was typed after it.
       if (this.draft) this.#unsaved.push(text);
       else this.type(text);
-    } else if (this.draft === undefined && this.#editsOnTheWay === 0) {
+    } else if (this.draft === undefined && !this.isBeingSaved) {
       this.type(text);
     }
   }

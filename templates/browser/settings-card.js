@@ -41,7 +41,7 @@ export function createSettingsCard(React) {
     const problems = setting.problems.filter(({ item }) => item === undefined).map(explained);
     return h(
       "div",
-      { className: "dshgen-field" },
+      { className: "dshgen-field", "aria-busy": setting.isBeingSaved },
       h("div", null, h("label", { htmlFor: id }, label), resetOrUndo, isBesideLabel && editor),
       !isBesideLabel && editor,
       alertsOf([setting.complaint, ...problems].filter(Boolean)),

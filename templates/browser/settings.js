@@ -105,7 +105,13 @@ export class Settings {
   async #write(name, edit) {
     for (let tries = 1; ; tries++) {
       const { revision } = this.form.snapshot();
-      const saved = await this.form.write(name, edit(this.written(name))).catch(() => undefined);
+      const value = edit(this.written(name));
+      const saved = await this.form.write(name, value).catch(() => undefined);
+      // In case no review can be had after this.
+      if (saved && value !== undefined && this.review) {
+        this.review.values[name] = value;
+        this.review.written[name] = value;
+      }
       await this.refresh();
       if (saved) return undefined;
       if (saved === undefined || !this.reachable) return UNREACHABLE;
