@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/dshgen/dshgen/internal/expect"
@@ -17,33 +18,39 @@ type edit struct{ files, old, replacement string }
 // useChangedCopy makes the harness an edited copy of itself.
 func (b both) useChangedCopy(edits ...edit) {
 	b.t.Helper()
-	entry, err := filepath.EvalSymlinks(b.Dsh)
-	expect.OK(b.t, err)
+	b.Dsh = changedCopy(b.t, b.Dsh, b.Dir, edits)
+}
+
+// changedCopy copies the harness at dsh into a folder, edits it, and returns the copy's executable.
+func changedCopy(t testing.TB, dsh, dir string, edits []edit) string {
+	t.Helper()
+	entry, err := filepath.EvalSymlinks(dsh)
+	expect.OK(t, err, os.Mkdir(dir+"/copy", 0o777))
 	modules, below, _ := strings.Cut(entry, "/node_modules/")
-	if _, err := output(".", "cp", "-al", modules+"/node_modules", b.Mkdir("copy")); err != nil {
-		run(b.t, ".", "cp", "-a", "--remove-destination", modules+"/node_modules", b.Mkdir("copy"))
+	if _, err := output(".", "cp", "-al", modules+"/node_modules", dir+"/copy"); err != nil {
+		run(t, ".", "cp", "-a", "--remove-destination", modules+"/node_modules", dir+"/copy")
 	}
 	for _, e := range edits {
-		b.rewrite(filepath.Join(b.Dir, "copy/node_modules/@deepseek-ai", e.files), e.old, e.replacement)
+		rewrite(t, filepath.Join(dir, "copy/node_modules/@deepseek-ai", e.files), e.old, e.replacement)
 	}
-	b.Dsh = filepath.Join(b.Dir, "copy/node_modules", below)
+	return filepath.Join(dir, "copy/node_modules", below)
 }
 
 // rewrite replaces a piece of text in the files that match a pattern. At least one must hold it.
-func (b both) rewrite(pattern, old, replacement string) {
-	b.t.Helper()
+func rewrite(t testing.TB, pattern, old, replacement string) {
+	t.Helper()
 	files, err := filepath.Glob(pattern)
-	expect.OK(b.t, err)
+	expect.OK(t, err)
 	found := false
 	for _, file := range files {
-		if source := readFile(b.t, file); strings.Contains(source, old) {
+		if source := readFile(t, file); strings.Contains(source, old) {
 			found = true
-			expect.OK(b.t, os.Remove(file)) // it may be a hard link to the original
-			b.WriteFile(file, strings.ReplaceAll(source, old, replacement))
+			// Removed first, since it may be a hard link to the original.
+			expect.OK(t, os.Remove(file), os.WriteFile(file, []byte(strings.ReplaceAll(source, old, replacement)), 0o666))
 		}
 	}
 	if !found {
-		b.t.Fatalf("no %s holds %q", pattern, old)
+		t.Fatalf("no %s holds %q", pattern, old)
 	}
 }
 
@@ -86,15 +93,23 @@ func laterEdits(laterPage string) []edit {
 	}
 }
 
+// laterCopy is shared by all tests, so that Node compiles it once.
+var laterCopy struct {
+	once sync.Once
+	dsh  string
+}
+
 // useLaterShapes runs the hybrid harness, with its services and its page reshaped to those of later releases.
 func (b both) useLaterShapes() {
 	b.t.Helper()
-	b.Dsh = expect.Program(b.t, cmp.Or(os.Getenv("DSHGEN_TEST_HYBRID"), "the hybrid harness"))
-	b.useChangedCopy(laterEdits(readFile(b.t, "testdata/later-page.js"))...)
+	hybrid := expect.Program(b.t, cmp.Or(os.Getenv("DSHGEN_TEST_HYBRID"), "the hybrid harness"))
+	laterCopy.once.Do(func() {
+		laterCopy.dsh = changedCopy(b.t, hybrid, built, laterEdits(readFile(b.t, "testdata/later-page.js")))
+	})
 	reshaper, err := filepath.Abs("testdata/later-shapes.mjs")
 	expect.OK(b.t, err)
 	patch := b.WriteFile("later.yml", fmt.Sprintf("- insert: [{id: later-shapes, name: %q}]\n", reshaper))
-	b.Dsh = b.WriteFile("later-dsh", fmt.Sprintf("#!/bin/bash\n[ \"$1\" = --profile ] && set -- --patch %q \"$@\"\nexec node --import %q %q \"$@\"\n", patch, reshaper, b.Dsh))
+	b.Dsh = b.WriteFile("later-dsh", fmt.Sprintf("#!/bin/bash\n[ \"$1\" = --profile ] && set -- --patch %q \"$@\"\nexec node --import %q %q \"$@\"\n", patch, reshaper, laterCopy.dsh))
 	expect.OK(b.t, os.Chmod(b.Dsh, 0o755))
 }
 

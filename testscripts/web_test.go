@@ -188,7 +188,7 @@ func TestTheBrowserHalfNeverTakesThePageDown(t *testing.T) {
 	for id, loss := range map[string][2]string{
 		extraID: {"settingsScope:", "goneService:"}, direnvID: {"slots.register(", "slots.gone("}, "everyseam": {"scope.getSnapshot()", "scope.gone()"},
 	} {
-		b.rewrite(b.Home+"/.dsh/profiles/web/node_modules/dsh-"+id+"/client.js", loss[0], loss[1])
+		rewrite(t, b.Home+"/.dsh/profiles/web/node_modules/dsh-"+id+"/client.js", loss[0], loss[1])
 	}
 	rc := b.WriteFile("shop/.envrc", "export A=1\n")
 	p := b.inBrowser(t)
