@@ -82,10 +82,20 @@ func TestTheCardKeepsEveryEditAndMakesNoOther(t *testing.T) {
 		p.click(".dshgen-field button", "Undo")
 		p.lists("~/c ~/d")
 
+		// Another tab's edit arrives just ahead of this one's.
+		b.Eval(`const settings = ctx.get("settings")[Symbol.for("cordis.original")]
+			settings.mutate = async (...theirs) => {
+				delete settings.mutate
+				await settings.update(args[0], { extraWritableDirs: ["~/c", "~/d", "~/a"] })
+				return settings.mutate(...theirs)
+			}`, extraID)
+		p.click(removeButton("~/c"), "")
+		p.lists("~/d ~/a")
+
 		// Edits come faster than they are saved.
 		p.setNetwork(false, 400*time.Millisecond)
 		p.retype(dirsInput, "~/e"+kb.Enter+"~/f"+kb.Enter)
-		p.click(removeButton("~/c"), "")
+		p.click(removeButton("~/a"), "")
 		p.click(removeButton("~/e"), "")
 		p.press("~/a" + kb.Enter)
 		p.retype(timeoutInput, "1234")

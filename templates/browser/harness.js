@@ -57,6 +57,8 @@ export function placeSettingsCard(page, Card) {
         holder = undefined;
       });
       const settings = new Settings(plugin, formOf(ready.ctx[service], plugin.id), ask);
+      // There are no fields without a review, and they must be there when the card opens.
+      void settings.refresh();
       /** @param {boolean} hasOwnPage */
       const card = (hasOwnPage) => () => page.draw(Card, { plugin, settings, hasOwnPage });
       fillSlot(ready, { name: PACKAGE_PAGE, key: plugin.name }, card(true));

@@ -76,7 +76,7 @@ export function createSettingsCard(React) {
   return function SettingsCard({ plugin, settings, hasOwnPage }) {
     const snapshot = React.useSyncExternalStore(settings.form.subscribe, settings.form.snapshot);
     const [open, setOpen] = React.useState(() => settings.options.some(({ draft, complaint }) => draft || complaint));
-    // Ahead of the opening, so that the fields are there at once.
+    // Ahead of the opening, so that the fields are right from the first.
     React.useEffect(() => void settings.refresh(), []);
     if (snapshot.status !== "ready") return null;
 
