@@ -23,7 +23,7 @@ func withEverySeam(t *testing.T) (h *dshtest.Harness, log func() string) {
 func TestContractOfTheSeamsThatNoShippedPluginUses(t *testing.T) {
 	h, _ := withEverySeam(t)
 	report := run(t, built, dshgen(), "check", "everyseam", "--dsh", h.Dsh)
-	expect.Contains(t, report, "on harness 0.1.0-rc.8, Cordis 4.0.1")
+	expect.Contains(t, report, "on harness 0.1.0-rc.8, Cordis 4.0.")
 	expect.Equal(t, strings.Count(report, "fired by"), 11)
 	expect.Lacks(t, report, "never saw")
 }

@@ -19,6 +19,7 @@ const ELF_MACHINES = { 62: "amd64", 183: "arm64" };
  * @returns {string | undefined}
  */
 export function whyUnusable(binary) {
+  if (process.platform === "win32") return "it runs on Linux and macOS only";
   const advice = `rebuild it with dshgen build --target ${TARGET}`;
   if (!existsSync(binary)) {
     const others = otherPlatforms(binary);

@@ -58,6 +58,7 @@ export const APPROVAL_CSS = `
 .dshgen-approval button:last-child { border-color: transparent; color: var(--dsw-alias-bg-layer-3); background: var(--dsw-alias-label-primary); }
 .dshgen-approval button:disabled { opacity: .4; cursor: default; }
 .dshgen-approval :focus-visible { outline: 2px solid var(--dsw-alias-brand-primary); outline-offset: 1px; }
+.dshgen-approval > section:focus-visible { outline: none; }
 .dshgen-approval pre:focus-visible { outline-width: 1px; outline-offset: -4px; border-radius: 8px; }
 `;
 

@@ -22,7 +22,7 @@ func manifest(p *model.Plugin) []byte {
 		With("license", p.Package.License).
 		With("repository", p.Package.Repository).
 		Set("type", "module").
-		// The harness reads its own list from 0.1.7 on. The package manager reads this one.
+		// For npm. The harness installs with pnpm, which ignores it, and so has a list of its own.
 		Set("os", platforms()).
 		Set("exports", exports).
 		Set("files", shipped).
