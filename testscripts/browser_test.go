@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
@@ -133,6 +134,26 @@ func (p page) doubleClick(selector, text string, react func()) {
 	p.do(chromedp.MouseClickXY(x, y))
 	react()
 	p.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+}
+
+// doubleTap is two taps that the browser counts apart. The second is dated just after the first, however slowly the page reacts.
+func (p page) doubleTap(selector string, react func()) {
+	p.t.Helper()
+	x, y := p.find(selector, "")
+	tap := func(at time.Time) {
+		stamp := input.TimeSinceEpoch(float64(at.UnixMilli()) / 1000)
+		for _, touch := range []input.DispatchTouchEventParams{
+			{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}, Timestamp: stamp},
+			{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}, Timestamp: stamp},
+		} {
+			_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, touch)
+			expect.OK(p.t, err)
+		}
+	}
+	first := time.Now()
+	tap(first)
+	react()
+	tap(first.Add(450 * time.Millisecond))
 }
 
 // retype replaces the text of a field.

@@ -74,7 +74,7 @@ func TestTheCardKeepsEveryEditAndMakesNoOther(t *testing.T) {
 		p.lists("~/a ~/b ~/c")
 		p.doubleClick(".dshgen-field button", "Add", func() { p.lists("~/a ~/b ~/c ~/d") })
 		p.doubleClick(removeButton("~/b"), "", func() { p.lists("~/a ~/c ~/d") })
-		p.doubleClick(removeButton("~/a"), "", func() { p.lists("~/c ~/d") })
+		p.doubleTap(removeButton("~/a"), func() { p.lists("~/c ~/d") })
 
 		// Reset can be undone.
 		p.doubleClick(`[aria-label="Reset Extra writable dirs"]`, "", func() { p.shows("Undo") })
