@@ -2,7 +2,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -136,8 +135,11 @@ func (p *plugin) ToolGuard(ctx context.Context, request ToolGuardRequest) (ToolG
 	if !p.selected(ctx, request.Session) {
 		return ToolGuardReply{}, nil
 	}
-	// While a link is being swapped, only the directory still has the name that passes through it.
-	link := cmp.Or(p.dirs.Redirect(request.Session.Workspace), p.dirs.Redirect(request.Session.Directory))
+	link := p.dirs.Redirect(request.Session.Workspace)
+	if link == "" && request.Session.Directory != request.Session.Workspace {
+		// While a link is being swapped, only the directory still has the name that passes through it.
+		link = p.dirs.Redirect(request.Session.Directory)
+	}
 	if link == "" {
 		p.warnings.set(request.Session.Directory)
 		return ToolGuardReply{}, nil
