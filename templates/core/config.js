@@ -50,13 +50,14 @@ export function resolveConfig(definition, row, settings = { values: {} }) {
  * Its problems add to those of resolveConfig what only a settings card has a place for.
  * @param {Definition} definition
  * @param {unknown} row
+ * @param {Config} inForce What resolveConfig made of the row and the settings.
  * @param {Settings} [settings]
  * @returns {Review}
  */
-export function reviewConfig(definition, row, settings = { values: {} }) {
+export function reviewConfig(definition, row, inForce, settings = { values: {} }) {
   const { given } = overlay(definition, row, settings);
   const written = isMap(given) ? liveOptionsOf(definition, given) : {};
-  const values = liveOptionsOf(definition, resolveConfig(definition, row, settings).value ?? {});
+  const values = liveOptionsOf(definition, inForce.value ?? {});
   const problems = Object.entries(written).flatMap(([field, value]) => {
     if (value === null) return [{ field, reason: LEFT_EMPTY }];
     const ignored = ignoredEntries(definition.config.properties?.[field].items, value);

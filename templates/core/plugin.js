@@ -82,7 +82,7 @@ export class Plugin {
   /** @returns {import("./config.js").Review} What a settings card shows. */
   review() {
     const reviewed = [...this.#reviewers].flatMap((review) => review());
-    const { values, written, problems } = reviewConfig(this.definition, this.row, this.#settings);
+    const { values, written, problems } = reviewConfig(this.definition, this.row, this.#config, this.#settings);
     return { values, written, problems: [...this.sidecar.problems, ...problems, ...reviewed] };
   }
 
